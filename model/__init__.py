@@ -1,0 +1,1 @@
+"""What HyANS is and how it learns."""

@@ -1,0 +1,1 @@
+"""The field's metrics, under its two protocols."""

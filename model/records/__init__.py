@@ -1,0 +1,1 @@
+"""The record, and readers for the files that hold records."""

@@ -1,0 +1,22 @@
+"""A scholarly record, as its owner sent it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+FieldName = Literal["title", "abstract", "text"]
+FIELD_NAMES: tuple[FieldName, ...] = ("title", "abstract", "text")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """The fields are raw, markup included, because spans index them as they were sent."""
+
+    id: str | int | None = None
+    title: str | None = None
+    abstract: str | None = None
+    text: str | None = None
+    keyphrases: tuple[str, ...] = ()  # The labels, for training and evaluation.
+
+    def fields(self) -> dict[FieldName, str]:
+        """The fields that hold anything, in reading order."""
+        return {name: value for name in FIELD_NAMES if (value := getattr(self, name))}

@@ -1,0 +1,1 @@
+"""The one text pipeline: cleaning, tokens, vocabulary and features."""

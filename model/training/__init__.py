@@ -1,0 +1,1 @@
+"""Configuration, batches, the training loop and checkpoints."""

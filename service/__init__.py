@@ -1,0 +1,1 @@
+"""The command, the HTTP API and bulk runs."""

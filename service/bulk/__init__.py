@@ -1,0 +1,1 @@
+"""Resumable runs over files of records."""

@@ -1,0 +1,40 @@
+"""What a caller may ask of the model, over HTTP and in bulk alike."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_BEAM_WIDTH = 120
+
+
+class Options(BaseModel):
+    """How many phrases to return, and in what form."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    max_present: int = Field(10, ge=0, le=100, description="Most present phrases to return.")
+    max_absent: int = Field(5, ge=0, le=100, description="Most absent phrases to return.")
+    min_score: float | None = Field(
+        None,
+        ge=0,
+        le=1,
+        description="Null lets the model decide how many phrases the record has. "
+        "A number returns all candidates at or above it; 0 gives the whole ranking.",
+    )
+    beam_width: int | None = Field(
+        None, ge=1, le=MAX_BEAM_WIDTH, description="Null takes the model's own width."
+    )
+    exclude: list[Annotated[str, Field(max_length=200)]] = Field(
+        default_factory=list,
+        max_length=1000,
+        description="Phrases never to return, in any inflection or case.",
+    )
+    offset_unit: Literal["codepoint", "utf16"] = Field(
+        "codepoint", description="What spans count: `utf16` suits Java and JavaScript."
+    )
+    check_language: bool = Field(
+        True, description="False runs the model on text judged not to be English."
+    )
+    explain: bool = Field(
+        False, description="Adds to each phrase the five spans that attention weighed most."
+    )

@@ -1,0 +1,79 @@
+"""The result for one record, in the shape in which it is sent as JSON."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12.
+
+from model.records.record import FieldName
+
+WarningCode = Literal["title_only", "truncated", "unsupported_language", "deleted"]
+
+
+class Span(TypedDict):
+    """A half-open range of a field as it was sent, markup included."""
+
+    field: FieldName
+    start: int
+    end: int
+
+
+class Evidence(Span):
+    """A word that attention weighed, with its share of the attention."""
+
+    weight: float
+
+
+class Keyphrase(TypedDict):
+    """A phrase; `score` estimates the probability that the author would list it."""
+
+    text: str
+    key: str
+    kind: Literal["present", "absent"]
+    score: float
+    spans: list[Span]
+    evidence: NotRequired[list[Evidence]]
+
+
+class Notice(TypedDict):
+    """Something about the record that limited its result."""
+
+    code: WarningCode
+    message: str
+
+
+class Failure(TypedDict):
+    """Why a record has no result."""
+
+    code: str
+    message: str
+    retryable: bool
+
+
+class Result(TypedDict):
+    """The keyphrases of one record, best first."""
+
+    id: str | int | None
+    status: Literal["ok", "skipped", "error"]
+    keyphrases: list[Keyphrase]
+    warnings: list[Notice]
+    error: Failure | None
+    model: str
+
+
+def answered(
+    record_id: str | int | None, model: str, keyphrases: list[Keyphrase], warnings: list[Notice]
+) -> Result:
+    return Result(
+        id=record_id, status="ok", keyphrases=keyphrases, warnings=warnings, error=None, model=model
+    )
+
+
+def skipped(record_id: str | int | None, model: str, warnings: list[Notice]) -> Result:
+    return answered(record_id, model, [], warnings) | {"status": "skipped"}
+
+
+def failed(
+    record_id: str | int | None, model: str, code: str, message: str, *, retryable: bool = False
+) -> Result:
+    error = Failure(code=code, message=message, retryable=retryable)
+    return answered(record_id, model, [], []) | {"status": "error", "error": error}

@@ -1,0 +1,67 @@
+"""Text that can be edited and still say where its characters stood at first."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+Edit = tuple[int, int, str]  # Start, end, replacement.
+Step = Callable[[str], Iterable[Edit]]  # Its edits come in order and do not overlap.
+
+
+def substitutions(
+    pattern: re.Pattern[str], text: str, replace: str | Callable[[re.Match[str]], str]
+) -> Iterator[Edit]:
+    """The edits that `pattern.sub` would make."""
+    for match in pattern.finditer(text):
+        replacement = replace if isinstance(replace, str) else replace(match)
+        if replacement != match[0]:
+            yield match.start(), match.end(), replacement
+
+
+@dataclass(frozen=True, slots=True)
+class _Revision:
+    """Where the edits of one step lie, before it and after it."""
+
+    bounds: "array[int]"  # Four numbers an edit: old start, old end, new start, new end.
+
+    def origin(self, position: int) -> tuple[int, int]:
+        """The span that became the character now at `position`."""
+        rows = range(0, len(self.bounds), 4)
+        earlier = bisect_right(rows, position, key=lambda row: self.bounds[row + 2])
+        if earlier:
+            old_start, old_end, _, new_end = self.bounds[4 * earlier - 4 : 4 * earlier]
+            if position < new_end:
+                return old_start, old_end
+            position += old_end - new_end
+        return position, position + 1
+
+
+@dataclass(frozen=True, slots=True)
+class CleanText:
+    """A field's text, with the way back to the field as it was sent."""
+
+    text: str
+    _revisions: tuple[_Revision, ...] = ()
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        """The shortest span of the raw field, in code points, that gave `text[start:end]`."""
+        for revision in reversed(self._revisions):
+            first = revision.origin(start)[0]
+            start, end = first, revision.origin(end - 1)[1] if end > start else first
+        return start, end
+
+    def edited(self, edits: Iterable[Edit]) -> "CleanText":
+        pieces: list[str] = []
+        bounds: list[int] = []
+        read = written = 0
+        for start, end, replacement in edits:
+            pieces += self.text[read:start], replacement
+            new_start = written + start - read
+            read, written = end, new_start + len(replacement)
+            bounds += start, end, new_start, written
+        if not pieces:
+            return self
+        pieces.append(self.text[read:])
+        return CleanText("".join(pieces), (*self._revisions, _Revision(array("i", bounds))))

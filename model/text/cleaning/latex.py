@@ -1,0 +1,133 @@
+"""LaTeX, read for its words: formatting goes; accents and symbols become characters.
+
+pylatexenc supplies the symbols. Its parser is not used: it recurses on nested groups, gives no
+offsets, and takes the `%` of plain prose for a comment.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from model.text.cleaning.edits import Edit, substitutions
+
+_MATH = re.compile(
+    r"(?P<dollars>\$(?<!\\\$)\$?+)(?P<inline>(?:[^$\\]++|\\.)++)(?P=dollars)"
+    r"|\\[(\[](?P<display>(?:[^\\]++|\\[^()\[\]])++)\\[)\]]",
+    re.DOTALL,
+)
+_MATH_SYNTAX = re.compile(r"[\\^_={]")
+_SCRIPT_MARK = re.compile(r"[\^_](?<!\\.)|~(?<!\\.)")
+
+_ACCENTS = dict(zip("`'^~=u.\"rHvdckb", "̧̨̣̱̀́̂̃̄̆̇̈̊̋̌", strict=True))
+_GROUP = r"\{[^{}]*+\}"
+_COMMAND = re.compile(
+    rf"""
+    (?P<brace>\{{)?
+      \\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))[ ]?
+      (?P<inner>\{{)?(?:\\(?P<dotless>[ij])(?![A-Za-z])[ ]?|(?P<letter>[A-Za-z]))(?(inner)\}})
+      (?(brace)\}})
+    | \\(?:cite[a-z]{{0,8}}|[a-zC]{{0,4}}ref|label|url|begin|end|usepackage|documentclass|[hv]space
+          |(?:text)?color|includegraphics|bibliography(?:style)?)
+        \*?(?:\[[^\[\]]*+\]){{0,2}}{_GROUP}(?P<unread>)
+    | \\setlength{_GROUP}{_GROUP}
+    | \\[dt]?frac\s*+\{{(?P<over>[^{{}}\\]*+)\}}\s*+\{{(?P<under>[^{{}}\\]*+)\}}
+    | \\(?P<word>[A-Za-z]++)(?P<space>[ ]?)
+    | \\(?P<sign>[^A-Za-z0-9])
+    | [{{}}]
+    """,
+    re.VERBOSE,
+)
+_SIGNS = {**dict.fromkeys("\\,;: \n\r", " "), **dict.fromkeys("-/!@()[]{}", "")}
+_LETTERS = frozenset({"aa", "AA", "ae", "AE", "i", "j", "l", "L", "o", "O", "oe", "OE", "ss"})
+_SWITCHES = frozenset(
+    """bf bfseries cal em it itshape large normalfont normalsize noindent nolimits nonumber rm sc
+    scshape sf sl small tt left right""".split()  # noqa: SIM905
+)
+_WORDS = {
+    **{name: name for name in ("LaTeX", "TeX", "BibTeX")},
+    **dict.fromkeys(("par", "newline", "item", "section", "subsection", "paragraph"), "\n"),
+    **dict.fromkeys(("footnote", "quad", "qquad"), " "),
+    "ell": "l",
+    "epsilon": "ε",
+    "phi": "φ",
+}
+_PUNCTUATION = re.compile(r"~(?<=[A-Za-z.,]~)|``|''|-(?<=[\w ]-)--?(?=\w| (?<= -- )| (?<= --- ))")
+_MARKS = {"~": " ", "``": '"', "''": '"', "--": "–", "---": "—"}
+
+
+def unwrap_math(text: str) -> Iterator[Edit]:
+    """Drop a formula's delimiters and script marks: `CO$_2$` is CO2, `$k$-means` k-means."""
+    if "$" not in text and "\\" not in text:
+        return
+    position = 0
+    while formula := _MATH.search(text, position):
+        start, end = formula.span("inline" if formula["dollars"] else "display")
+        if formula["dollars"] and _is_money(formula):
+            position = end
+            continue
+        yield formula.start(), start, ""
+        for mark in _SCRIPT_MARK.finditer(text, start, end):
+            yield *mark.span(), " " if mark[0] == "~" else ""
+        yield end, formula.end(), ""
+        position = formula.end()
+
+
+def _is_money(formula: re.Match[str]) -> bool:
+    """As in `from $5 to $10`."""
+    inside, after = formula["inline"], formula.string[formula.end() : formula.end() + 1]
+    if _MATH_SYNTAX.search(inside):
+        return False
+    return inside != inside.strip() or (after.isdigit() and inside[0].isdigit())
+
+
+def render_commands(text: str) -> Iterator[Edit]:
+    if "\\" not in text and "{" not in text and "}" not in text:
+        return
+    for match in _COMMAND.finditer(text):
+        if match["word"]:
+            yield _render_word(match)
+        else:
+            yield *match.span(), _render(match)
+
+
+def _render(match: re.Match[str]) -> str:
+    if match["accent"]:
+        letter = match["letter"] or match["dotless"]
+        return unicodedata.normalize("NFC", letter + _ACCENTS[match["accent"]])
+    if match["over"] is not None:
+        return f"{match['over']}/{match['under']}"
+    return _SIGNS.get(match["sign"], match["sign"] or "")
+
+
+def _render_word(match: re.Match[str]) -> Edit:
+    word, start, end = match["word"], match.start(), match.end("word")
+    if word in _SWITCHES:
+        return start, match.end(), ""
+    if (symbol := _symbols().get(word)) is not None:
+        return start, match.end() if word in _LETTERS else end, symbol
+    if match.string.startswith("{", end):
+        return start, end, ""
+    if word[0] == "n" or word == "r":  # A line break, escaped once too often on its way here.
+        return start, start + 2, "\n"
+    return start, end, ""
+
+
+@cache
+def _symbols() -> dict[str, str]:
+    from pylatexenc.latex2text import get_default_latex_context_db  # Plain text never needs it.
+
+    macros = reversed(list(get_default_latex_context_db().iter_macro_specs()))
+    texts = {macro.macroname: macro.simplify_repl or "" for macro in macros}
+    return {
+        name: unicodedata.normalize("NFKC", text)
+        for name, text in texts.items()
+        if isinstance(text, str) and "%" not in text
+    } | _WORDS
+
+
+def render_punctuation(text: str) -> Iterable[Edit]:
+    """Ties, quotes and dashes: `Fig.~1`, `Navier--Stokes`; but not `~5%` or `C--`."""
+    if "~" in text or "--" in text or "`" in text or "''" in text:
+        return substitutions(_PUNCTUATION, text, lambda match: _MARKS[match[0]])
+    return ()

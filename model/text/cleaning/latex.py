@@ -19,7 +19,23 @@ _MATH = re.compile(
 _MATH_SYNTAX = re.compile(r"[\\^_={]")
 _SCRIPT_MARK = re.compile(r"[\^_](?<!\\.)|~(?<!\\.)")
 
-_ACCENTS = dict(zip("`'^~=u.\"rHvdckb", "̧̨̣̱̀́̂̃̄̆̇̈̊̋̌", strict=True))
+_ACCENTS = {
+    "`": "\N{COMBINING GRAVE ACCENT}",
+    "'": "\N{COMBINING ACUTE ACCENT}",
+    "^": "\N{COMBINING CIRCUMFLEX ACCENT}",
+    "~": "\N{COMBINING TILDE}",
+    "=": "\N{COMBINING MACRON}",
+    ".": "\N{COMBINING DOT ABOVE}",
+    '"': "\N{COMBINING DIAERESIS}",
+    "b": "\N{COMBINING MACRON BELOW}",
+    "c": "\N{COMBINING CEDILLA}",
+    "d": "\N{COMBINING DOT BELOW}",
+    "H": "\N{COMBINING DOUBLE ACUTE ACCENT}",
+    "k": "\N{COMBINING OGONEK}",
+    "r": "\N{COMBINING RING ABOVE}",
+    "u": "\N{COMBINING BREVE}",
+    "v": "\N{COMBINING CARON}",
+}
 _GROUP = r"\{[^{}]*+\}"
 _COMMAND = re.compile(
     rf"""

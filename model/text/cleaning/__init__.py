@@ -1,32 +1,36 @@
 """From a field as it was sent to the words it holds, remembering where each came from."""
 
 from model.records.record import FieldName
-from model.text.cleaning import boilerplate, characters, latex, lines, markup
+from model.text.cleaning import characters, labels, latex, lines, markup, notices
 from model.text.cleaning.edits import CleanText, Step
 
 __all__ = ["CleanText", "clean"]
 
 # Each step sees what the one before left: entities hide tags, tags hold LaTeX, and LaTeX accents
 # need composing. Line breaks last until the end because they show hyphenation and headings.
-_WORDS: tuple[Step, ...] = (
-    markup.decode_entities,
-    characters.repair_mojibake,
-    characters.simplify,
+_CHARACTERS = (markup.decode_entities, characters.repair_mojibake, characters.simplify)
+_MARKUP = (
     markup.drop_unread_elements,
     markup.drop_tags,
+    latex.undouble_backslashes,
     latex.unwrap_math,
     latex.render_commands,
     latex.render_punctuation,
     markup.drop_markdown_emphasis,
-    characters.compose,
-    lines.join_broken_words,
 )
-_PROSE: tuple[Step, ...] = (*_WORDS, boilerplate.drop_labels, boilerplate.drop_copyright)
+_WORDS = (characters.compose, lines.join_broken_words)
+_BOILERPLATE = (notices.drop_copyright, labels.drop_labels)
+
+_STEPS: dict[FieldName, tuple[Step, ...]] = {
+    "title": (*_CHARACTERS, *_MARKUP, *_WORDS),
+    "abstract": (*_CHARACTERS, markup.drop_section_titles, *_MARKUP, *_WORDS, *_BOILERPLATE),
+    "text": (*_CHARACTERS, *_MARKUP, *_WORDS, *_BOILERPLATE),
+}
 
 
 def clean(raw: str, field: FieldName) -> CleanText:
     """The field's words in NFC, one space apart, in time linear in its length."""
     cleaned = CleanText(raw)
-    for step in _WORDS if field == "title" else _PROSE:
+    for step in (*_STEPS[field], lines.collapse_spaces):
         cleaned = cleaned.edited(step(cleaned.text))
-    return cleaned.edited(lines.collapse_spaces(cleaned.text))
+    return cleaned

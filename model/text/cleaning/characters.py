@@ -16,7 +16,6 @@ _PLAIN = {
     **dict.fromkeys(map(chr, range(0xFE00, 0xFE10)), ""),  # Variation selectors.
     "\x96": "–",  # Like \x91 to \x94: Windows-1252 that was read as Latin-1.
     "\x97": "—",
-    "\u00b5": "\u03bc",  # The micro sign is the letter mu.
 }
 _PRESENTATION_FORMS = (
     range(0x0132, 0x0134),  # The Dutch ij.
@@ -26,7 +25,8 @@ _PRESENTATION_FORMS = (
 )
 _INVISIBLE = {"Cc", "Cf", "Cs"}  # Controls, format characters, lone surrogates.
 _SUSPECT = re.compile(r"[^ -~\n\r\xc0-\u0131\u0391-\u03c9\u0410-\u044f\u4e00-\u9fff]")
-_SOFT_BREAK = re.compile(r"[ \t]*+[\r\n]\s*+")
+# What goes with a soft hyphen: its line break, or the second hyphen that some PDFs add.
+_AFTER_SOFT_HYPHEN = re.compile(r"[ \t]*+[\r\n]\s*+|(?<=-\xad)\u2010")
 
 _CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MOJIBAKE = re.compile(f"[ÂÃÄÅÎÏâï](?:(?<=[âï]){_CONTINUATION}|(?<![âï])){_CONTINUATION}")
@@ -56,8 +56,8 @@ def simplify(text: str) -> Iterator[Edit]:
         start, end = match.span()
         if start < done or (plain := _plain(match[0])) == match[0]:
             continue
-        if match[0] == "\xad" and (line_break := _SOFT_BREAK.match(text, end)):
-            end = line_break.end()
+        if match[0] == "\xad" and (rest := _AFTER_SOFT_HYPHEN.match(text, end)):
+            end = rest.end()
         done = end
         yield start, end, plain
 

@@ -54,14 +54,14 @@ class CleanText:
 
     def edited(self, edits: Iterable[Edit]) -> "CleanText":
         pieces: list[str] = []
-        bounds: list[int] = []
+        bounds = array("i")
         read = written = 0
         for start, end, replacement in edits:
             pieces += self.text[read:start], replacement
             new_start = written + start - read
             read, written = end, new_start + len(replacement)
-            bounds += start, end, new_start, written
+            bounds.extend((start, end, new_start, written))
         if not pieces:
             return self
         pieces.append(self.text[read:])
-        return CleanText("".join(pieces), (*self._revisions, _Revision(array("i", bounds))))
+        return CleanText("".join(pieces), (*self._revisions, _Revision(bounds)))

@@ -11,9 +11,10 @@ from functools import cache
 
 from model.text.cleaning.edits import Edit, substitutions
 
+_DOUBLED = re.compile(r"""\\(?=\\(?:["'%&]|(?P<word>[A-Za-z]{2,}+)(?P<argument>\{)?))""")
 _MATH = re.compile(
     r"(?P<dollars>\$(?<!\\\$)\$?+)(?P<inline>(?:[^$\\]++|\\.)++)(?P=dollars)"
-    r"|\\[(\[](?P<display>(?:[^\\]++|\\[^()\[\]])++)\\[)\]]",
+    r"|\\(?<!\\\\)[(\[](?P<display>(?:[^\\]++|\\[^()\[\]])++)\\[)\]]",
     re.DOTALL,
 )
 _MATH_SYNTAX = re.compile(r"[\\^_={]")
@@ -43,10 +44,11 @@ _COMMAND = re.compile(
       \\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))[ ]?
       (?P<inner>\{{)?(?:\\(?P<dotless>[ij])(?![A-Za-z])[ ]?|(?P<letter>[A-Za-z]))(?(inner)\}})
       (?(brace)\}})
-    | \\(?:cite[a-z]{{0,8}}|[a-zC]{{0,4}}ref|label|url|begin|end|usepackage|documentclass|[hv]space
+    | \\(?:cite[a-z]{{0,8}}|[a-zC]{{0,4}}ref|label|begin|end|usepackage|documentclass|[hv]space
           |(?:text)?color|includegraphics|bibliography(?:style)?)
-        \*?(?:\[[^\[\]]*+\]){{0,2}}{_GROUP}(?P<unread>)
+        \*?(?:\[[^\[\]]*+\]){{0,2}}{_GROUP}
     | \\setlength{_GROUP}{_GROUP}
+    | \\kern[ ]?-?[0-9.]{{1,9}}(?:em|ex|pt|mm)[ ]?
     | \\[dt]?frac\s*+\{{(?P<over>[^{{}}\\]*+)\}}\s*+\{{(?P<under>[^{{}}\\]*+)\}}
     | \\(?P<word>[A-Za-z]++)(?P<space>[ ]?)
     | \\(?P<sign>[^A-Za-z0-9])
@@ -64,12 +66,23 @@ _WORDS = {
     **{name: name for name in ("LaTeX", "TeX", "BibTeX")},
     **dict.fromkeys(("par", "newline", "item", "section", "subsection", "paragraph"), "\n"),
     **dict.fromkeys(("footnote", "quad", "qquad"), " "),
-    "ell": "l",
+    "sqrt": "√",
     "epsilon": "ε",
     "phi": "φ",
 }
-_PUNCTUATION = re.compile(r"~(?<=[A-Za-z.,]~)|``|''|-(?<=[\w ]-)--?(?=\w| (?<= -- )| (?<= --- ))")
+_PUNCTUATION = re.compile(
+    r"~(?:(?<=[^\W\d]~)|(?<=[.,]~)|(?<=\d~)(?=[^\W\d]))|``|''|-(?<=[\w ]-)--?(?=\w| (?<= -- )| (?<= --- ))"
+)
 _MARKS = {"~": " ", "``": '"', "''": '"', "--": "–", "---": "—"}
+
+
+def undouble_backslashes(text: str) -> Iterator[Edit]:
+    """LaTeX that was escaped for JSON twice; before an ordinary word they break the line."""
+    if "\\" in text:
+        for match in _DOUBLED.finditer(text):
+            word = match["word"]
+            if not word or match["argument"] or word in _SWITCHES or word in _symbols():
+                yield *match.span(), ""
 
 
 def unwrap_math(text: str) -> Iterator[Edit]:
@@ -92,9 +105,9 @@ def unwrap_math(text: str) -> Iterator[Edit]:
 def _is_money(formula: re.Match[str]) -> bool:
     """As in `from $5 to $10`."""
     inside, after = formula["inline"], formula.string[formula.end() : formula.end() + 1]
-    if _MATH_SYNTAX.search(inside):
-        return False
-    return inside != inside.strip() or (after.isdigit() and inside[0].isdigit())
+    if inside[0].isdigit() and (after.isdigit() or inside[-1].isspace()):
+        return True
+    return inside != inside.strip() and not _MATH_SYNTAX.search(inside)
 
 
 def render_commands(text: str) -> Iterator[Edit]:
@@ -126,6 +139,8 @@ def _render_word(match: re.Match[str]) -> Edit:
         return start, end, ""
     if word[0] == "n" or word == "r":  # A line break, escaped once too often on its way here.
         return start, start + 2, "\n"
+    if word[0].isupper() and match.string[start - 1 : start].rstrip("{ ([\n"):
+        return start, start + 1, "\\"  # No command at all: TCP\IP, C:\Users.
     return start, end, ""
 
 

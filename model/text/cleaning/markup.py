@@ -37,14 +37,19 @@ _UNREAD = re.compile(
             r"<\?[a-z][^<>]*+(?<=\?)>",
             r"<!doctype[^<>]*+>",
             r"<!\[(?:CDATA\[|(?:end)?if[^<>]*+>)",
+            r"\]\]>(?=\s*+(?:<|$))",
         ]
     ),
     re.IGNORECASE | re.DOTALL,
 )
 
+_SECTION_TITLE = re.compile(
+    rf"<{_PREFIX}sec{_ATTRIBUTES}>\s*+<{_PREFIX}title>[^<>]{{0,50}}+</{_PREFIX}title>"
+)
+
 _TAG = re.compile(
     r"<(?P<closing>/?)(?P<prefix>[A-Za-z][\w.-]{0,20}:)?(?P<name>[A-Za-z][\w-]{0,40})"
-    r"(?P<attributes>\s[^<>]*+|/)?>|\]\]>"
+    r"(?P<attributes>\s[^<>]*+|/)?>"
 )
 _ATTRIBUTE = re.compile(r"""\s++(?:[\w:.-]++(?:\s*+=\s*+\\?["']|=[\w#])|/?$)""")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]{0,40})\s*+>")
@@ -69,7 +74,7 @@ _BLOCK = frozenset(
 _KNOWN = _INLINE | _MATH | _CITATION | _BLOCK
 _SCRIPTS = frozenset({"sub", "sup", "inf"})
 
-_EMPHASIS = re.compile(r"(\*(?<![\w*)\]]\*)\*{0,2}+|\*\*)(?=\w)[^*\n]++(?<![\s(])(\1)(?!\*)")
+_EMPHASIS = re.compile(r"(\*(?<![\w*)\]]\*)\*{0,2}+|\*\*(?!\d))(?=\w)[^*\n]++(?<![\s(])(\1)(?!\*)")
 
 
 def decode_entities(text: str) -> Iterable[Edit]:
@@ -88,15 +93,20 @@ def drop_unread_elements(text: str) -> Iterable[Edit]:
     return substitutions(_UNREAD, text, lambda match: match["kept"] or "")
 
 
+def drop_section_titles(text: str) -> Iterable[Edit]:
+    """In a JATS abstract they are labels, whatever they say."""
+    return substitutions(_SECTION_TITLE, text, "\n\n") if "<" in text else ()
+
+
 def drop_tags(text: str) -> Iterator[Edit]:
-    """Inline tags vanish, since they may sit inside a word; all others break the line."""
-    if "<" not in text and "]]>" not in text:
+    """Inline tags vanish, since they may sit inside a word; all others end a paragraph."""
+    if "<" not in text:
         return
     closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
     done, in_math = 0, False
     for tag in _TAG.finditer(text):
-        name = (tag["name"] or "").lower()
-        if name and not _is_markup(tag, name, closed):
+        name = tag["name"].lower()
+        if not _is_markup(tag, name, closed):
             continue
         start, before = tag.start(), text[done : tag.start()]
         indented_script = name in _SCRIPTS and "\n" in before[len(before.rstrip()) :]
@@ -120,7 +130,7 @@ def _is_markup(tag: re.Match[str], name: str, closed: set[str]) -> bool:
 def _separator(name: str, closing: bool) -> str:
     if name in _CITATION:
         return "" if closing else " "
-    return "" if not name or name in _INLINE or name in _MATH else "\n"
+    return "" if name in _INLINE or name in _MATH else "\n\n"
 
 
 def drop_markdown_emphasis(text: str) -> Iterator[Edit]:

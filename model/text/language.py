@@ -13,14 +13,14 @@ from model.text.english import english_words
 _SAMPLE_LENGTH = 400
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u2e80-\ud7ff]|[\u0370-\u03ff]{3}")  # Not α or β alone.
-_ACCENTED = re.compile(r"[ß-öø-\u024f\u1e00-\u1eff]")
+_ACCENTED_WORD = re.compile(r"\b[a-z]*+[ß-öø-\u024f\u1e00-\u1eff]")  # Not a capitalised name.
 
 # Common in English prose, and rare in any other language.
 _GIVEAWAYS = (" the ", " and ", " of ", " with ", " that ", " this ", " which ", " from ")
-_CHARACTERS_PER_GIVEAWAY = 150
+_CHARACTERS_PER_GIVEAWAY = 130
 _FOREIGN_PARTICLES = frozenset(
-    """au aux dans de des du en entre et la le les ou par pour qu que qui sur un une
-    am auf aus bei das dem den der die durch ein eine einer eines im ist mit und von zu zum zur
+    """au aux dans de des du en entre et la le les ou pour qu que qui sur un une
+    am auf aus bei das dem den der die durch ein eine einer eines im ist mit und zu zum zur
     con del el las los para por se sobre una da dos em na nas um uma dei della delle di il nel nella
     een het van voor av och og til dalam dan dengan pada terhadap untuk yang ve""".split()  # noqa: SIM905
 )
@@ -42,17 +42,17 @@ def _samples(text: str) -> list[str]:
 
 def _is_foreign_passage(passage: str) -> bool:
     lowered = passage.lower()
-    if sum(map(lowered.count, _GIVEAWAYS)) > 1 + len(passage) // _CHARACTERS_PER_GIVEAWAY:
+    if sum(map(lowered.count, _GIVEAWAYS)) > len(passage) // _CHARACTERS_PER_GIVEAWAY:
         return False
     words = _WORD.findall(lowered)
     if not words:
         return False
-    english = len(words) - len(unknown := [word for word in words if word not in english_words()])
+    english = sum(map(english_words().__contains__, words))
     if not passage.isascii() and _is_in_another_script(words, english):
         return True
     if len(words) < 3:  # As likely a name, or a species.
         return False
-    if any(word in _FOREIGN_PARTICLES or _ACCENTED.search(word) for word in unknown):
+    if _FOREIGN_PARTICLES.intersection(words) or _ACCENTED_WORD.search(passage):
         return english <= 0.6 * len(words) and _identified_as_foreign(passage, confidence=0.5)
     return english <= 0.25 * len(words) and _identified_as_foreign(passage, confidence=0.9)
 

@@ -32,5 +32,5 @@ def clean(raw: str, field: FieldName) -> CleanText:
     """The field's words in NFC, one space apart, in time linear in its length."""
     cleaned = CleanText(raw)
     for step in (*_STEPS[field], lines.collapse_spaces):
-        cleaned = cleaned.edited(step(cleaned.text))
+        cleaned = cleaned.after(step)
     return cleaned

@@ -5,6 +5,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from io import StringIO
+from itertools import chain
 
 Edit = tuple[int, int, str]  # Start, end, replacement.
 Step = Callable[[str], Iterable[Edit]]  # Its edits come in order and do not overlap.
@@ -52,16 +54,17 @@ class CleanText:
             start, end = first, revision.origin(end - 1)[1] if end > start else first
         return start, end
 
-    def edited(self, edits: Iterable[Edit]) -> "CleanText":
-        pieces: list[str] = []
-        bounds = array("i")
+    def after(self, step: Step) -> "CleanText":
+        edits = iter(step(self.text))
+        first = next(edits, None)
+        return self if first is None else self._edited(chain([first], edits))
+
+    def _edited(self, edits: Iterable[Edit]) -> "CleanText":
+        edited, bounds = StringIO(), array("i")
         read = written = 0
         for start, end, replacement in edits:
-            pieces += self.text[read:start], replacement
-            new_start = written + start - read
-            read, written = end, new_start + len(replacement)
+            new_start = written + edited.write(self.text[read:start])
+            read, written = end, new_start + edited.write(replacement)
             bounds.extend((start, end, new_start, written))
-        if not pieces:
-            return self
-        pieces.append(self.text[read:])
-        return CleanText("".join(pieces), (*self._revisions, _Revision(bounds)))
+        edited.write(self.text[read:])
+        return CleanText(edited.getvalue(), (*self._revisions, _Revision(bounds)))

@@ -19,20 +19,21 @@ _SECTIONS = (
 _QUALIFIERS = (
     "main|key|major|primary|secondary|principal|study|research|clinical|trial|case|data|search"
     "|practical|social|experimental|authors?'?s?|graphical|structured|executive|eligibility"
-    "|plain language|level of|statement of|purpose of|aims? of(?: the)?|recent|outcome"
+    "|plain language|level of|statement of|aims? of(?: the)?|recent|outcome"
 )
-_NAME = rf"(?:(?:{_QUALIFIERS}) ){{0,2}}(?:{_SECTIONS}|study|review(?<=of review))"
+_NAME = rf"(?:purpose of review|(?:(?:{_QUALIFIERS}) ){{0,2}}(?:{_SECTIONS}|study))"
+_NAMES = rf"{_NAME}(?:(?:,? and |, |/| [/&] ){_NAME}){{0,3}}".replace(" ", r"\s{1,9}+")
 _LABEL = re.compile(
-    rf"[ \r\n]*+(?P<label>(?:[1-9]\.? )?{_NAME}(?:(?:,? and |, | ?[/&] ?){_NAME}){{0,3}})"
+    rf"\s*+(?P<label>(?:[1-9]\.? )?{_NAMES})"
     r"(?:\b|(?-i:(?=[A-Z][a-z ])))(?:\(s\))?"  # Lost tags leave labels glued: "MethodsWe".
     r"(?:(?P<colon> ?:)|(?P<stop>\.(?=[ \r\nA-Z])| ?—| [-–] )|(?P<line_end> *+(?=[\r\n]|$)))?",
     re.IGNORECASE,
 )
-_UNLISTED_LABEL = re.compile(r"(?P<label>[A-Z]{2,20}+(?:,? [A-Z]{2,20}+){1,6}+)(?P<colon>:)")
+_UNLISTED_LABEL = re.compile(r"(?P<label>[A-Z]{2,20}+(?:,?\s{1,9}+[A-Z]{2,20}+){1,6}+)(?P<colon>:)")
 _NEXT_WORDS = re.compile(r"[ \r\n]*+([^\W_]{0,40}+)(?:-[\w-]{1,40}+)?,?[ \r\n]*+(.?)")
 _SENTENCE_END = re.compile(
     r"""[.!?\r\n](?:
-        (?<![\r\n])["')\]]?[ \r\n]*+(?=[A-Z1-9]|[a-z ]{3,40}+:)
+        (?<![\r\n])["')\]]?[ \r\n]*+(?=[A-Z1-9]|[a-z\s]{3,40}+:)
       | (?<=[\r\n])[ \r\n]*+(?=[A-Z][A-Za-z ,/&]{2,50}+[:\r\n])  # Not just any hard wrap.
       | (?<=[\r\n])[ \r\n]*+(?P<hard_wrap>)
     )""",
@@ -72,8 +73,10 @@ def _candidates(text: str) -> Iterator[re.Match[str]]:
 
 
 def _sentence_starts(text: str) -> Iterator[int]:
+    """Past the first, only in a text that shows some sign of having labels."""
     yield 0
-    if ":" in text or "\n" in text or "\r" in text or "Conclusion" in text or "RESULTS" in text:
+    colons = ":" in text and text.count(":") > text.count("://")
+    if colons or "\n" in text or "\r" in text or "Conclusion" in text or _LABEL.match(text):
         yield from (end.end() for end in _SENTENCE_END.finditer(text) if end["hard_wrap"] is None)
 
 

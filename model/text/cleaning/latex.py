@@ -71,7 +71,10 @@ _WORDS = {
     "phi": "φ",
 }
 _PUNCTUATION = re.compile(
-    r"~(?:(?<=[^\W\d]~)|(?<=[.,]~)|(?<=\d~)(?=[^\W\d]))|``|''|-(?<=[\w ]-)--?(?=\w| (?<= -- )| (?<= --- ))"
+    r"""~(?: (?<=[^\W\d]~) | (?<=[.,]~) | (?<=\d~)(?=[^\W\d]) )
+    | `` | ''
+    | -(?<=\w-)--?(?=\w) | -(?<=\s-)--?(?=\s)""",
+    re.VERBOSE,
 )
 _MARKS = {"~": " ", "``": '"', "''": '"', "--": "–", "---": "—"}
 
@@ -159,6 +162,6 @@ def _symbols() -> dict[str, str]:
 
 def render_punctuation(text: str) -> Iterable[Edit]:
     """Ties, quotes and dashes: `Fig.~1`, `Navier--Stokes`; but not `~5%` or `C--`."""
-    if "~" in text or "--" in text or "`" in text or "''" in text:
+    if "~" in text or "`" in text or "--" in text or "''" in text:
         return substitutions(_PUNCTUATION, text, lambda match: _MARKS[match[0]])
     return ()

@@ -46,7 +46,8 @@ def _words_and_pairs(text: str) -> set[str]:
 
 def _is_one_word(head: str, tail: str, own_words: set[str]) -> bool:
     """By the field's own spelling elsewhere, else by the usual one, else by the halves."""
-    for known in (own_words, english_words()):
+    changes_case = head[-1:].islower() and tail[0].isupper()
+    for known in (own_words, () if changes_case else english_words()):
         if f"{head}-{tail}".lower() in known:
             return False
         if (head + tail).lower() in known:

@@ -6,23 +6,26 @@ from collections.abc import Iterator
 from model.text.cleaning.edits import Edit
 
 _REACH = 500  # How far from an end of the field a notice may lie.
-_HINTS = ("©", "ⓒ", "(c)", "( c )", "copyright", "rights res", "published by", "access article")
+_HINTS = ("©", "ⓒ", "(c)", "( c )", "copyright", "reserved", "published by", "access article")
 
-_SIGN = r"(?:[©ⓒ]|\([ ]?c[ ]?\))"
-_YEAR = r"(?:(?:19|20)\d\d\b(?-i:(?![ ](?!by)[a-z]))|<digit>|\[digit\])"  # Not "(c) 2000 cases".
-_OPENING = rf"""
-    \(?(?:crown[ ])?copyright[ ]?:?[ ]?(?:{_SIGN}|{_YEAR})
-  | \(?[©ⓒ] | {_SIGN}[ ]?{_YEAR}
-  | copyright[ ](?:is[ ])?(?:held[ ])?by[ ]the[ ](?:author|owner)
-  | this[ ]article[ ]is[ ]protected[ ]by[ ]copyright
-  | this[ ]is[ ]an[ ]open[ -]access[ ]article
-  | published[ ]by[ ](?:elsevier|wiley|john[ ]wiley|springer|oxford|iop|bmj|informa)
-  | \(psyc(?:info|articles)[ ]database[ ]record
-  | all[ ]rights[ ]reserved
-"""
+_SIGN = r"(?:[©ⓒ]|\(\s?c\s?\))"
+_YEAR = r"(?:(?:19|20)\d\d\b(?-i:(?!\s(?!by)[a-z]))|<digit>|\[digit\])"  # Not "(c) 2000 cases".
+_OPENING = "|".join(
+    [
+        rf"\(?(?:crown )?copyright:?\s{{0,9}}(?:{_SIGN}|{_YEAR})",
+        rf"\(?[©ⓒ]|{_SIGN}\s{{0,9}}{_YEAR}",
+        r"copyright (?:is )?(?:held )?by the (?:author|owner)",
+        r"this article is protected by copyright",
+        r"this is an open(?: |-)access article",
+        r"published by (?:elsevier|wiley|john wiley|springer|oxford|iop|bmj|informa)",
+        r"\(psyc(?:info|articles) database record",
+        r"all rights reserved",
+    ]
+).replace(" ", r"\s{1,9}")
 _TRAILING = re.compile(
-    rf"""(?:(?<=[.!?\r\n])|(?<=[.!?]["')\]]))[ ]{{0,9}}+(?:{_OPENING})
-    | [ ](?:copyright[ ])?©[ ]?(?:19|20)\d\d\b
+    rf"""(?:(?<=[.!?])|(?<=\n\n)|(?<=\n)(?=©|(?-i:Copyright))|(?<=[.!?]["')\]]))
+      \s{{0,99}}+(?:{_OPENING})
+    | \s(?:copyright\s)?©\s?(?:19|20)\d\d\b
     | (?<=[.!?])[ ]{_YEAR}[ ][\w ,&.]{{0,60}}?all[ ]rights[ ]reserved  # Its sign was lost.
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -1,0 +1,158 @@
+"""A record from a JSON object: our own, Crossref's, OpenAlex's, InvenioRDM's or anyone's."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from model.records.choosing import Candidates, encodable, gather
+from model.records.formats import FieldNames, Format
+from model.records.labels import split_labels, tidy_labels
+from model.records.layouts import JSON_LAYOUTS, OWN, Layout, usual_columns
+from model.records.record import FIELD_NAMES
+from model.records.rows import BadRowError, Notify, Row, bad_row
+
+JsonObject = dict[str, Any]
+
+_INVERTED_INDEX = "abstract_inverted_index"
+_LARGEST_INTEGER = 2**63 - 1
+
+
+def json_rows(
+    values: Iterable[tuple[int, object]], kind: Format, names: FieldNames, notify: Notify
+) -> Iterator[Row]:
+    """Rows from values and their lines, with a notice of fields that no record has."""
+    paths = names.given()
+    unseen = dict(paths)
+    keys: list[str] | None = []  # Of the latest record, until one has words.
+    for line, value in values:
+        if not isinstance(value, dict):
+            yield bad_row(
+                line, str(value) if isinstance(value, BadRowError) else _not_object(value)
+            )
+            continue
+        layout = _layout(value, kind)
+        try:
+            found = _candidates(value, layout.overridden(paths) if paths else layout)
+        except BadRowError as error:
+            yield bad_row(line, str(error), error.record_id)
+            continue
+        unseen = {field: path for field, path in unseen.items() if not _select(value, path)}
+        if keys is not None:
+            keys = None if _has_words(found) else list(value)
+        yield Row(line, found.choose)
+    for field, path in unseen.items():
+        notify(f"no record has the field {path!r}, which --{field}-field names")
+    if keys:
+        notify(
+            f"no record has a title, abstract or text; the fields are {', '.join(keys[:20])}. "
+            "Name the right ones with --title-field, --abstract-field or --text-field"
+        )
+
+
+def _not_object(value: object) -> str:
+    return f"a record must be a JSON object, not {_type_name(value)}"
+
+
+def _type_name(value: object) -> str:
+    names = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
+    return "null" if value is None else names.get(type(value), "a number")
+
+
+def _has_words(found: Candidates) -> bool:
+    return any([found.titles, found.text, *found.abstracts, *found.descriptions])
+
+
+def _layout(value: JsonObject, kind: Format) -> Layout:
+    if kind in JSON_LAYOUTS:
+        return JSON_LAYOUTS[kind]
+    if _INVERTED_INDEX in value or str(value.get("id")).startswith("https://openalex.org/W"):
+        return JSON_LAYOUTS[Format.OPENALEX]
+    if "DOI" in value and "id" not in value and _is_crossref(value):
+        return JSON_LAYOUTS[Format.CROSSREF]
+    if _is_invenio(value):
+        return JSON_LAYOUTS[Format.INVENIORDM]
+    return _layout_of_keys(tuple(value)[:200])
+
+
+def _is_crossref(value: JsonObject) -> bool:
+    return isinstance(value.get("title"), list) or "member" in value
+
+
+def _is_invenio(value: JsonObject) -> bool:
+    is_own = "abstract" in value or "text" in value
+    return "metadata" in value and not is_own and bool(_select(value, "metadata.title"))
+
+
+@lru_cache(maxsize=64)
+def _layout_of_keys(keys: tuple[str, ...]) -> Layout:
+    """Other names than our own count only in a record that has none of ours."""
+    places = {field: [keys[at] for at in ats] for field, ats in usual_columns(keys).items()}
+    if any(name in keys for name in FIELD_NAMES):
+        places = {
+            field: [key for key in found if key.casefold() in getattr(OWN, field)]
+            for field, found in places.items()
+        }
+    return Layout(**{field: tuple(found) for field, found in places.items()})
+
+
+def _candidates(value: JsonObject, layout: Layout) -> Candidates:
+    record_id = _id(value, layout)
+
+    def texts(path: str) -> list[str]:
+        return [_text(item, path, record_id) for item in _select(value, path)]
+
+    return gather(layout, texts, record_id, _labels(value, layout))
+
+
+def _select(value: object, path: str) -> list[Any]:
+    """What lies at a dotted path, through any lists on the way. A key may itself hold dots."""
+    if isinstance(value, list):
+        head, _, rest = path.partition(".")
+        if head.isdecimal():
+            return _select(value[int(head) : int(head) + 1], rest)
+        return [
+            found for item in value if not isinstance(item, list) for found in _select(item, path)
+        ]
+    if not path:
+        return [] if value is None else [value]
+    if not isinstance(value, dict):
+        return []
+    head, _, rest = (path, "", "") if path in value else path.partition(".")
+    return _select(value[head], rest) if head in value else []
+
+
+def _text(item: object, path: str, record_id: str | int | None) -> str:
+    if isinstance(item, str):
+        return item
+    if path.endswith(_INVERTED_INDEX) and isinstance(item, dict):
+        try:
+            placed = sorted((at, word) for word, positions in item.items() for at in positions)
+        except TypeError:
+            raise BadRowError(f"{path} must map words to their positions", record_id) from None
+        return " ".join(word for _, word in placed)
+    raise BadRowError(f"{path} must be a string, not {_type_name(item)}", record_id)
+
+
+def _id(value: JsonObject, layout: Layout) -> str | int | None:
+    for path in layout.id:
+        for found in _select(value, path):
+            if isinstance(found, float) and found.is_integer():  # A data frame's way with integers.
+                found = int(found)
+            if type(found) is int:
+                return found if abs(found) <= _LARGEST_INTEGER else str(found)
+            if not isinstance(found, str):
+                raise BadRowError(f"{path} must be a string or an integer")
+            if found:
+                return encodable(found)
+    return None
+
+
+def _labels(value: JsonObject, layout: Layout) -> tuple[str, ...]:
+    for path in layout.keyphrases:
+        joined = value.get(path)
+        labels = (
+            split_labels([joined]) if isinstance(joined, str) else tidy_labels(_select(value, path))
+        )
+        if labels:
+            return labels
+    return ()

@@ -1,0 +1,63 @@
+"""Turns whatever ends a request early into a problem document."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+
+import orjson
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from service.api import metrics
+from service.api.intake import BODY_ENDED
+from service.api.observer import CLIENT_LEFT, LOG_FIELDS
+from service.api.problems import HEADERS_BY_STATUS, MEDIA_TYPE, Refusal
+
+LINGER_SECONDS = 2.0
+
+
+class ProblemResponse(Response):
+    """Answers at once, then lets an unfinished upload run out.
+
+    Closing on a client that is still sending resets the connection, and the answer is lost.
+    """
+
+    def __init__(self, refusal: Refusal, headers: Mapping[str, str] | None = None) -> None:
+        headers = headers or HEADERS_BY_STATUS.get(refusal.status)
+        super().__init__(orjson.dumps(refusal.problem()), refusal.status, headers, MEDIA_TYPE)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        start = {"status": self.status_code, "headers": self.raw_headers}
+        await send({"type": "http.response.start", **start})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        if scope["method"] == "POST" and not scope.get(BODY_ENDED):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LINGER_SECONDS):
+                    while (await receive()).get("more_body"):
+                        pass
+        await send({"type": "http.response.body"})
+
+
+def add_failure_handlers(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(request: Request, refusal: Refusal) -> Response:
+        request.scope[LOG_FIELDS]["code"] = refusal.code
+        if request.method == "POST" and refusal.code in metrics.REJECTION_REASONS:
+            metrics.REJECTIONS.labels(refusal.code).inc()
+        return ProblemResponse(refusal)
+
+    @app.exception_handler(HTTPException)
+    async def not_routed(request: Request, error: HTTPException) -> Response:
+        code = "method_not_allowed" if error.status_code == 405 else "not_found"
+        return ProblemResponse(Refusal(code), error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def abandoned(request: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=CLIENT_LEFT)
+
+    @app.exception_handler(Exception)
+    async def crashed(request: Request, error: Exception) -> Response:
+        return ProblemResponse(Refusal("internal_error"))

@@ -1,0 +1,93 @@
+"""The outermost layer: every request gets an id, is counted, and is logged."""
+
+import logging
+import os
+import re
+import time
+from collections.abc import Iterable
+from functools import cache
+
+from prometheus_client import Counter, Histogram
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from service.api import metrics
+from service.api.logs import write_entry
+
+SOUND_REQUEST_ID = re.compile(rb"[\w.:=+/@-]{1,128}")
+CLIENT_LEFT = 499
+
+# Keys of the ASGI scope, under which a handler adds to the log entry and to Server-Timing.
+LOG_FIELDS = "hyans.log_fields"
+TIMINGS = "hyans.timings"
+
+log = logging.getLogger("hyans")
+
+
+class Observer:
+    def __init__(self, app: ASGIApp, routes: Iterable[str]) -> None:
+        self._app = app
+        self._routes = frozenset(routes)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        started, status, request_id = time.perf_counter(), CLIENT_LEFT, _request_id(scope)
+        scope[LOG_FIELDS] = {"request_id": request_id.decode(), "method": scope["method"]}
+        if scope["method"] == "HEAD":  # uvicorn, which keeps the original, leaves out the body.
+            scope = {**scope, "method": "GET"}
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [
+                    *message["headers"],
+                    (b"x-request-id", request_id),
+                    (b"x-content-type-options", b"nosniff"),
+                    (b"server-timing", _server_timing(scope, started)),
+                ]
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_with_headers)
+        except Exception:  # The app has answered with a 500 already.
+            log.exception("A request failed", extra={"request_id": request_id.decode()})
+        self._record(scope, status, time.perf_counter() - started)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # A path that is not ours is the caller's text, which belongs in no label or log.
+        route = scope["path"] if scope["path"] in self._routes else "other"
+        requests, latency = _series(route, status)
+        requests.inc()
+        latency.observe(seconds)
+        level = _level(scope["method"], status)
+        if log.isEnabledFor(level):
+            fields = {"route": route, "status": status, "duration_ms": round(1000 * seconds, 1)}
+            write_entry(logging.getLevelName(level).lower(), "request", scope[LOG_FIELDS] | fields)
+
+
+def _request_id(scope: Scope) -> bytes:
+    for name, value in scope["headers"]:
+        if name == b"x-request-id" and SOUND_REQUEST_ID.fullmatch(value):
+            return bytes(value)
+    return os.urandom(16).hex().encode()
+
+
+def _server_timing(scope: Scope, started: float) -> bytes:
+    timings = scope.get(TIMINGS, {}) | {b"total": time.perf_counter() - started}
+    return b", ".join(
+        [b"%b;dur=%.1f" % (name, 1000 * seconds) for name, seconds in timings.items()]
+    )
+
+
+@cache
+def _series(route: str, status: int) -> tuple[Counter, Histogram]:
+    return metrics.REQUESTS.labels(route, status), metrics.REQUEST_SECONDS.labels(route)
+
+
+def _level(method: str, status: int) -> int:
+    """Probes and scrapes that pass would drown the rest."""
+    if status >= 500:
+        return logging.WARNING
+    return logging.INFO if method == "POST" or status >= 400 else logging.DEBUG

@@ -1,0 +1,1 @@
+"""The routes, by audience: callers, operators and people with a browser."""

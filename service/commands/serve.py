@@ -1,0 +1,44 @@
+"""`hyans serve`."""
+
+from typing import Annotated
+
+import typer
+
+from service.commands.flags import Device, ModelFlag, ThreadsFlag
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="0 takes a free one.", show_default="8000")
+    ] = None,
+    model: ModelFlag = None,
+    redis_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Cache in this Redis. Give a URL with a password as `HYANS_REDIS_URL`, "
+            "since other users can read a command line.",
+            show_default="an in-process cache",
+        ),
+    ] = None,
+    device: Annotated[
+        Device | None,
+        typer.Option(help="Where the model runs. `cuda` never falls back.", show_default="auto"),
+    ] = None,
+    threads: ThreadsFlag = None,
+) -> None:
+    """Serve keyphrases over HTTP.
+
+    Every flag is also a variable (`HYANS_PORT`), as are the API key (`HYANS_API_KEY`) and the
+    limits that `/info` lists (`HYANS_MAX_BODY_BYTES`).
+    """
+    from service.api.server import run_server
+    from service.api.settings import load_settings
+
+    settings = load_settings(
+        host=host, port=port, model=model, redis_url=redis_url, device=device, threads=threads
+    )
+    run_server(settings)

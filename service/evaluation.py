@@ -1,7 +1,7 @@
 """Gold files scored against the engine that serves, or against a file of predictions."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,7 +46,6 @@ def ask_engine(
     engine: "Engine", gold: str, records: Sequence[Record], beam_width: int | None
 ) -> Answers:
     """Asks twice, as a caller would, so that the cut that is scored is the cut that is served."""
-    whole = Options(min_score=0, max_present=100, max_absent=100, beam_width=beam_width)
     ranked: list[Result] = []
     cut: list[Result] = []
     console = Console(stderr=True)
@@ -57,11 +56,15 @@ def ask_engine(
         transient=True,
         disable=not console.is_terminal,
     ):
-        ranked += engine.predict(records[start : start + CHUNK], whole)
+        ranked += engine.predict(records[start : start + CHUNK], whole_ranking(beam_width))
         cut += engine.predict(records[start : start + CHUNK], Options(beam_width=beam_width))
     if unanswered := sum(result["status"] != "ok" for result in cut):
         _warn(f"{gold}: skipped by the model, so scoring 0: {unanswered} of {len(cut)} records")
-    return Answers(list(map(_predictions, ranked)), list(map(_predictions, cut)))
+    return Answers(list(map(predictions_of, ranked)), list(map(predictions_of, cut)))
+
+
+def read_predictions(path: Path, gold: Iterable[list[Record]]) -> PredictionsFile:
+    return PredictionsFile(path, (record for records in gold for record in records), _warn)
 
 
 def ask_file(predictions: PredictionsFile, gold: str, records: Sequence[Record]) -> Answers:
@@ -84,7 +87,11 @@ def load_phrase_encoder(device: str, threads: int) -> Embed:
     return PhraseEncoder(device, threads)
 
 
-def _predictions(result: Result) -> list[Prediction]:
+def whole_ranking(beam_width: int | None) -> Options:
+    return Options(min_score=0, max_present=100, max_absent=100, beam_width=beam_width)
+
+
+def predictions_of(result: Result) -> list[Prediction]:
     return [Prediction(phrase["text"], phrase["score"]) for phrase in result["keyphrases"]]
 
 

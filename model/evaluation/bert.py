@@ -22,7 +22,7 @@ class PhraseEncoder:
         if device == "cuda" and not torch.cuda.is_available():
             raise HyansError("--device cuda: this torch sees no GPU to compute uck on")
         torch.set_num_threads(threads)
-        logging.set_verbosity_error()  # It would list the unused pre-training heads.
+        logging.set_verbosity(logging.ERROR)  # It would list the unused pre-training heads.
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._model = AutoModel.from_pretrained(name)

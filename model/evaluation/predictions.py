@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from model.errors import HyansError
 from model.evaluation.matching import Prediction
+from model.records.cursor import Cursor
+from model.records.decoding import decode
+from model.records.json_values import line_values
 from model.records.record import Record
+from model.records.rows import BadRowError, Notify, UnreadableFileError
 
 _SHAPE = 'predictions are JSON Lines of {"id": ..., "keyphrases": [...]}'
 
@@ -17,10 +19,10 @@ _SHAPE = 'predictions are JSON Lines of {"id": ..., "keyphrases": [...]}'
 class PredictionsFile:
     """Hands each gold record its row. Records that share an id take its rows in order."""
 
-    def __init__(self, path: Path, gold: Iterable[Record]) -> None:
+    def __init__(self, path: Path, gold: Iterable[Record], notify: Notify) -> None:
         wanted = Counter(str(record.id) for record in gold)
         self._rows: defaultdict[str, deque[list[Prediction]]] = defaultdict(deque)
-        for where, record_id, phrases in _read(path):
+        for where, record_id, phrases in _read(path, notify):
             if record_id not in wanted:
                 continue
             if len(self._rows[record_id]) == wanted[record_id]:
@@ -32,24 +34,28 @@ class PredictionsFile:
         return rows.popleft() if rows else None
 
 
-def _read(path: Path) -> Iterator[tuple[str, str, list[Prediction]]]:
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                where = f"{path}:{number}"
-                try:
-                    yield where, *_parse(orjson.loads(line))
-                except orjson.JSONDecodeError:
-                    raise HyansError(f"{where}: not JSON; {_SHAPE}") from None
-                except ValueError as error:
-                    raise HyansError(f"{where}: {error}") from None
+def _read(path: Path, notify: Notify) -> Iterator[tuple[str, str, list[Prediction]]]:
+    """Unlike a bad row of gold, a bad row here stops the run: it would lower the scores."""
+    with path.open("rb") as stream:
+        cursor = Cursor(decode(stream, lambda message: notify(f"{path}: {message}")))
+        try:
+            for line, row in line_values(cursor):
+                yield f"{path}:{line}", *_parse(row)
+        except BadRowError as error:
+            raise HyansError(f"{path}:{line}: {error}; {_SHAPE}") from None
+        except UnreadableFileError as error:
+            raise HyansError(f"{path}: {error}") from None
+    if cursor.damage:
+        raise HyansError(f"{path}: {cursor.damage}")
 
 
 def _parse(row: Any) -> tuple[str, list[Prediction]]:
     match row:
+        case BadRowError():
+            raise row
         case {"id": record_id, "keyphrases": list(phrases)}:
             return str(record_id), [_prediction(phrase) for phrase in phrases]
-    raise ValueError(f"no id or no list of keyphrases; {_SHAPE}")
+    raise BadRowError("no id or no list of keyphrases")
 
 
 def _prediction(phrase: Any) -> Prediction:
@@ -58,4 +64,4 @@ def _prediction(phrase: Any) -> Prediction:
             return Prediction(text, score)
         case str(text) | {"text": str(text)}:  # A score that is no probability has no calibration.
             return Prediction(text)
-    raise ValueError('a keyphrase is neither a string nor an object with "text"')
+    raise BadRowError('a keyphrase is neither a string nor an object with "text"')

@@ -43,22 +43,21 @@ def evaluate(
 ) -> None:
     """Score a model, or a file of predictions, against the keyphrases that authors chose."""
     from model.evaluation.coverage import mean_uck
-    from model.evaluation.predictions import PredictionsFile
     from model.evaluation.report import Report
     from model.evaluation.scoring import score
-    from service.evaluation import ask_engine, ask_file, load_phrase_encoder, read_gold
+    from service import evaluation
 
     if predictions and (model or beam_width):
         raise HyansError("--predictions is scored as given: leave out --model and --beam-width")
-    files = {name: read_gold(Path(name), title_only=title_only) for name in gold}
-    embed = load_phrase_encoder(device, threads or usable_cores()) if uck else None
+    files = {name: evaluation.read_gold(Path(name), title_only=title_only) for name in gold}
+    embed = evaluation.load_phrase_encoder(device, threads or usable_cores()) if uck else None
     if predictions:
-        rows = PredictionsFile(predictions, (r for records in files.values() for r in records))
-        ask = partial(ask_file, rows)
+        ask = partial(evaluation.ask_file, evaluation.read_predictions(predictions, files.values()))
     else:
         from service.engine.engine import Engine
 
-        ask = partial(ask_engine, Engine(model, device, threads), beam_width=beam_width)
+        engine = Engine(model, device.value, threads)
+        ask = partial(evaluation.ask_engine, engine, beam_width=beam_width)
 
     reports = {}
     for name, records in files.items():

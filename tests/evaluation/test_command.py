@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import sys
@@ -85,8 +86,18 @@ def test_unusable_predictions_are_refused_with_their_line(gold, given, rows, mes
 
 def test_predictions_that_are_not_json_are_refused(gold, tmp_path):
     (tmp_path / "out.csv").write_text("id,present,absent\n")
-    with pytest.raises(HyansError, match=r"out\.csv:1: not JSON"):
+    with pytest.raises(HyansError, match=r"out\.csv:1: not valid JSON"):
         evaluate(gold, "--predictions", tmp_path / "out.csv")
+
+
+def test_predictions_may_be_compressed_but_not_cut_short(gold, given):
+    flag, path = given(PERFECT)
+    packed = gzip.compress(path.read_bytes())
+    path.write_bytes(packed)
+    assert scores(gold, flag, path)["present"]["f1@m"] == 100
+    path.write_bytes(packed[:-8])
+    with pytest.raises(HyansError, match="cut short"):
+        evaluate(gold, flag, path)
 
 
 def test_a_model_and_predictions_exclude_each_other(gold, given):

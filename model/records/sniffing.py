@@ -52,7 +52,7 @@ def sniff(cursor: Cursor, file_name: str, names: FieldNames) -> Format:
         return Format.JSONL
     if _JSON.match(start):
         return Format.JSON
-    if name.endswith("_src.txt") or TITLE_END in LINE_END.split(start, maxsplit=1)[0]:
+    if name.endswith("_src.txt") or _has_title_marks(start):
         return Format.KP20K
     if not start.startswith("<") and looks_like_table(head, names):
         return Format.CSV
@@ -83,6 +83,10 @@ def holds_json_lines(cursor: Cursor) -> bool:
 def uncompressed_name(file_name: str) -> str:
     path = PurePath(file_name)
     return path.stem if path.suffix.casefold() in COMPRESSED_SUFFIXES else path.name
+
+
+def _has_title_marks(start: str) -> bool:
+    return all(TITLE_END in line for line in LINE_END.split(start.rstrip(), 3)[:3])
 
 
 def _refuse_unsupported(start: str) -> None:

@@ -90,7 +90,7 @@ def _row(line: int, cells: list[str], header: Header) -> Row:
         return [cell for place in places if (cell := cells[int(place)].strip())]
 
     def values(place: str) -> list[str]:
-        cell, name = cells[int(place)], header.names[int(place)]
+        cell, name = cells[int(place)].strip(), header.names[int(place)]
         return cell.split(_REPEAT) if name.casefold().startswith("dc") else [cell]
 
     record_id = next(iter(filled(layout.id)), None)

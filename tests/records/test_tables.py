@@ -26,6 +26,7 @@ def table(header=("id", "title", "abstract"), above="", **dialect):
         table(above="sep=;\n", delimiter=";"),
         table(above="Holdings report,,\n,,\n"),
         table(above="Title,Holdings\n# Exported: 1 May\n"),
+        table().replace("r2,", " r2 , ").replace("wheat,", "wheat ,"),
         table() + ",,\n,,\n",
         table().replace("\r\n", ",\r\n"),
     ],

@@ -33,9 +33,11 @@ class Cache(Protocol):
 
     def start(self) -> None:
         """Called once the event loop runs."""
+        return
 
     async def stop(self) -> None:
         """Called after the last request."""
+        return
 
 
 class MemoryCache(Cache):

@@ -1,11 +1,11 @@
 """Turns whatever ends a request early into a problem document."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 
 import orjson
-from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -17,6 +17,8 @@ from service.api.observer import CLIENT_LEFT, LOG_FIELDS
 from service.api.problems import HEADERS_BY_STATUS, MEDIA_TYPE, Refusal
 
 LINGER_SECONDS = 2.0
+
+log = logging.getLogger("hyans")
 
 
 class ProblemResponse(Response):
@@ -41,23 +43,17 @@ class ProblemResponse(Response):
         await send({"type": "http.response.body"})
 
 
-def add_failure_handlers(app: FastAPI) -> None:
-    @app.exception_handler(Refusal)
-    async def refused(request: Request, refusal: Refusal) -> Response:
-        request.scope[LOG_FIELDS]["code"] = refusal.code
-        if request.method == "POST" and refusal.code in metrics.REJECTION_REASONS:
-            metrics.REJECTIONS.labels(refusal.code).inc()
-        return ProblemResponse(refusal)
-
-    @app.exception_handler(HTTPException)
-    async def not_routed(request: Request, error: HTTPException) -> Response:
+async def respond_to_failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, ClientDisconnect):
+        return Response(status_code=CLIENT_LEFT)
+    if isinstance(error, HTTPException):
         code = "method_not_allowed" if error.status_code == 405 else "not_found"
         return ProblemResponse(Refusal(code), error.headers)
-
-    @app.exception_handler(ClientDisconnect)
-    async def abandoned(request: Request, error: ClientDisconnect) -> Response:
-        return Response(status_code=CLIENT_LEFT)
-
-    @app.exception_handler(Exception)
-    async def crashed(request: Request, error: Exception) -> Response:
-        return ProblemResponse(Refusal("internal_error"))
+    log_fields = request.scope[LOG_FIELDS]
+    if not isinstance(error, Refusal):
+        log.error("A request failed", exc_info=error, extra=log_fields)
+        error = Refusal("internal_error")
+    log_fields["code"] = error.code
+    if request.method == "POST" and error.code in metrics.REJECTION_REASONS:
+        metrics.REJECTIONS.labels(error.code).inc()
+    return ProblemResponse(error)

@@ -79,7 +79,7 @@ class Flights:
 
     def _open(self, key: bytes, ticket: Ticket) -> None:
         self._tickets[key] = ticket
-        self._room.taken += ticket.work
+        self._room.take(ticket.work)
         ticket.answer.add_done_callback(lambda _: self._close(key, ticket))
 
     def _enqueue(self, ticket: Ticket, job: Job | None) -> None:
@@ -88,7 +88,7 @@ class Flights:
         elif job.result is not None:
             ticket.resolve(Answer.of(job.result))
         elif ticket.is_wanted:
-            self._room.taken += job.work - ticket.work
+            self._room.take(job.work - ticket.work)
             ticket.work = job.work
             self._batcher.submit(ticket, job)
 
@@ -102,7 +102,7 @@ class Flights:
         if self._tickets.get(key) is not ticket:
             return
         del self._tickets[key]
-        self._room.taken -= ticket.work
+        self._room.release(ticket.work)
         self._batcher.withdraw(ticket)
         if not ticket.answer.cancelled() and (answer := ticket.answer.result()).is_final:
             self._cache.put(key, answer)

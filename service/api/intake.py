@@ -60,7 +60,7 @@ class Upload:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._room.taken -= self._size
+        self._room.release(self._size)
 
     def check_room(self, more_bytes: int) -> None:
         if self._size + more_bytes > self._max_bytes:
@@ -78,7 +78,7 @@ class Upload:
             chunks.append(chunk := message.get("body", b""))
             self.check_room(len(chunk))
             self._size += len(chunk)
-            self._room.taken += len(chunk)
+            self._room.take(len(chunk))
         return b"".join(chunks)
 
 

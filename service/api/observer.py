@@ -51,9 +51,8 @@ class Observer:
 
         try:
             await self._app(scope, receive, send_with_headers)
-        except Exception:  # The app has answered with a 500 already.
-            log.exception("A request failed", extra={"request_id": request_id.decode()})
-        self._record(scope, status, time.perf_counter() - started)
+        finally:
+            self._record(scope, status, time.perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # A path that is not ours is the caller's text, which belongs in no label or log.

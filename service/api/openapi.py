@@ -7,7 +7,14 @@ from fastapi.responses import PlainTextResponse
 from pydantic import TypeAdapter
 
 from service.api.problems import HEADERS_BY_STATUS, KINDS, MEDIA_TYPE, Problem, Refusal
-from service.api.schemas import BatchRequest, BatchResponse, Health, Json, KeyphrasesRequest
+from service.api.schemas import (
+    BatchRecord,
+    BatchRequest,
+    BatchResponse,
+    Health,
+    Json,
+    KeyphrasesRequest,
+)
 from service.engine.results import Keyphrase, Result, Span, answered, failed
 
 SCHEMAS = "#/components/schemas/"
@@ -73,8 +80,12 @@ def _post(summary: str, body: type, reply: type, *, without: set[str]) -> Json:
     }
 
 
-SINGLE = _post("One record", KeyphrasesRequest, Result, without={"too_many_records"})
-BATCH = _post("Many records", BatchRequest, BatchResponse, without={"record_too_long", "no_text"})
+POSTS = {
+    "/keyphrases": _post("One record", KeyphrasesRequest, Result, without={"too_many_records"}),
+    "/keyphrases/batch": _post(
+        "Many records", BatchRequest, BatchResponse, without={"record_too_long", "no_text"}
+    ),
+}
 HEALTH: Json = {
     "tags": ["status"],
     "response_model": Health,
@@ -107,9 +118,10 @@ def complete_document(app: FastAPI, *, needs_key: bool) -> None:
 
 
 def _add_schemas(schemas: Json) -> None:
-    for body in (KeyphrasesRequest, BatchRequest, Problem):
+    for body in (KeyphrasesRequest, BatchRequest, BatchRecord, Problem):
         schema = TypeAdapter(body).json_schema(ref_template=SCHEMAS + "{model}")
         schemas |= schema.pop("$defs", {}) | {body.__name__: schema}
+    schemas["BatchRequest"]["properties"]["records"]["items"] = {"$ref": f"{SCHEMAS}BatchRecord"}
     schemas["Problem"]["properties"]["code"]["examples"] = list(KINDS)
 
 

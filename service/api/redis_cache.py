@@ -165,7 +165,7 @@ def _client_for(url: str) -> Redis:
         pool = ConnectionPool.from_url(
             url, retry=Retry(NoBackoff(), 0), socket_timeout=None, protocol=2
         )
-        pool.make_connection()  # Opens nothing, but refuses unknown parameters.
+        pool.connection_class(**pool.connection_kwargs)  # Unopened; refuses unknown parameters.
     except (ValueError, TypeError, RedisError):
         raise HyansError(
             "The Redis URL cannot be used. Write redis://[[user]:password@]host[:port][/db], or "

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from service.engine.options import Options
@@ -31,7 +31,7 @@ class KeyphrasesRequest(BatchRecord):
 class BatchRequest(_Body):
     """Records that share their options. A bad record fails alone, in its own result."""
 
-    records: list[SkipValidation[BatchRecord]] = Field(
+    records: list[object] = Field(  # Each is validated on its own.
         description="At most `max_batch_records`, which /info gives."
     )
     options: Options | None = None

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from fastapi import FastAPI, Request, Response
+from starlette.types import ASGIApp
 
 from model.records.record import Record
 from service.api import metrics, openapi
@@ -18,6 +19,7 @@ from service.api.observer import LOG_FIELDS, TIMINGS
 from service.api.predictor import Outcome, Predictor
 from service.api.problems import KINDS, Refusal
 from service.api.settings import Settings
+from service.api.shortcut import Shortcut
 from service.api.validation import BadRecord, read_batch, read_single
 from service.engine.results import failed
 
@@ -34,9 +36,12 @@ class KeyphraseRoutes:
         self._intake = Intake(settings)
         self._max_values = SPARE_JSON_VALUES + JSON_VALUES_PER_RECORD * settings.max_batch_records
 
-    def add_to(self, app: FastAPI) -> None:
-        app.post("/keyphrases", **openapi.SINGLE)(self.keyphrases)
-        app.post("/keyphrases/batch", **openapi.BATCH)(self.keyphrases_batch)
+    def add_to(self, app: FastAPI) -> ASGIApp:
+        """The app documents the routes and refuses other methods; the shortcut serves them."""
+        posts = {"/keyphrases": self.keyphrases, "/keyphrases/batch": self.keyphrases_batch}
+        for path, endpoint in posts.items():
+            app.post(path, **openapi.POSTS[path])(endpoint)
+        return Shortcut(app, posts)
 
     async def keyphrases(self, request: Request) -> Response:
         """The present and absent keyphrases of one record, best first."""

@@ -67,7 +67,7 @@ def _layout(value: JsonObject, kind: Format) -> Layout:
         return JSON_LAYOUTS[kind]
     if _INVERTED_INDEX in value or str(value.get("id")).startswith("https://openalex.org/W"):
         return JSON_LAYOUTS[Format.OPENALEX]
-    if "DOI" in value and "id" not in value and _is_crossref(value):
+    if _is_crossref(value):
         return JSON_LAYOUTS[Format.CROSSREF]
     if _is_invenio(value):
         return JSON_LAYOUTS[Format.INVENIORDM]
@@ -75,24 +75,33 @@ def _layout(value: JsonObject, kind: Format) -> Layout:
 
 
 def _is_crossref(value: JsonObject) -> bool:
-    return isinstance(value.get("title"), list) or "member" in value
+    if "DOI" not in value or "id" in value:
+        return False
+    return "member" in value or isinstance(value.get("title"), list)
 
 
 def _is_invenio(value: JsonObject) -> bool:
-    is_own = "abstract" in value or "text" in value
-    return "metadata" in value and not is_own and bool(_select(value, "metadata.title"))
+    if "metadata" not in value or "abstract" in value or "text" in value:
+        return False
+    if _select(value, "metadata.title"):
+        return True
+    return "title" not in value and bool(_select(value, "metadata.description"))
 
 
 @lru_cache(maxsize=64)
 def _layout_of_keys(keys: tuple[str, ...]) -> Layout:
-    """Other names than our own count only in a record that has none of ours."""
+    """Beside one of our own names, looser ones such as `description` are extra fields."""
     places = {field: [keys[at] for at in ats] for field, ats in usual_columns(keys).items()}
     if any(name in keys for name in FIELD_NAMES):
-        places = {
-            field: [key for key in found if key.casefold() in getattr(OWN, field)]
-            for field, found in places.items()
-        }
+        places = {field: _own_keys(field, found) for field, found in places.items()}
     return Layout(**{field: tuple(found) for field, found in places.items()})
+
+
+def _own_keys(field: str, keys: list[str]) -> list[str]:
+    exact = [key for key in keys if key.casefold() in getattr(OWN, field)]
+    if exact or field not in ("title", "abstract"):
+        return exact
+    return [key for key in keys if field in key.casefold()]  # Such as "Article Title".
 
 
 def _candidates(value: JsonObject, layout: Layout) -> Candidates:
@@ -126,8 +135,8 @@ def _text(item: object, path: str, record_id: str | int | None) -> str:
         return item
     if path.endswith(_INVERTED_INDEX) and isinstance(item, dict):
         try:
-            placed = sorted((at, word) for word, positions in item.items() for at in positions)
-        except TypeError:
+            placed = sorted((int(at), word) for word, positions in item.items() for at in positions)
+        except (TypeError, ValueError, OverflowError):
             raise BadRowError(f"{path} must map words to their positions", record_id) from None
         return " ".join(word for _, word in placed)
     raise BadRowError(f"{path} must be a string, not {_type_name(item)}", record_id)

@@ -13,7 +13,8 @@ Located = tuple[int, object]  # A line, and the value or the BadRowError found t
 
 # The keys under which APIs and dumps wrap their records.
 ENVELOPES = frozenset(
-    {"message", "items", "results", "hits", "records", "data", "response", "docs"}
+    {"message", "items", "results", "hits", "response", "docs", "data"}
+    | {"records", "works", "papers", "articles", "documents", "publications"}
 )
 _RECORD_KEYS = frozenset({*FIELD_NAMES, "id", "DOI"})
 

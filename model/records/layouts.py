@@ -125,7 +125,7 @@ _COLUMN_NAMES = {
     "keyphrases": "keyphrases keywords keyword authorkeywords de subject subjects manualtags tags",
 }
 _COLUMNS = {field: names.split() for field, names in _COLUMN_NAMES.items()}
-_DECORATION = re.compile(r"^\W*dc(?:terms)?[\W_]|\[[\w*-]*\]\s*$|[\W_]")
+_DECORATION = re.compile(r"^\W*dc(?:terms)?[\W_]|\[[\w *-]*\]\s*$|[\W_]")
 
 
 def plain_name(name: str) -> str:

@@ -99,3 +99,15 @@ def test_unknown_fields_are_listed_with_the_remedy():
     (notice,) = read('{"name": "Wheat", "blurb": "Roots"}').notices
     assert "name, blurb" in notice
     assert "--title-field" in notice
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"abstract_inverted_index": {"c": ["10"], "b": [9], "a": ["2"]}},
+        {"metadata": {"description": "a b c" + " d" * 9}},
+        {"title": None, "Abstract Note": "a b c"},
+    ],
+)
+def test_an_abstract_is_found_without_a_title(record):
+    assert read(json.dumps(record)).records[0].abstract.startswith("a b c")

@@ -23,6 +23,7 @@ def table(header=("id", "title", "abstract"), above="", **dialect):
         table(("Record ID", "Article Title", "Abstract Note")),
         table(("dc.identifier", "dc:title", "dcterms.abstract")),
         table(("id", "title", "description")),
+        table(("Id", "Dc.Title[En Us]", "Dc.Description.Abstract[En Us]")),
         table(above="sep=;\n", delimiter=";"),
         table(above="Holdings report,,\n,,\n"),
         table(above="Title,Holdings\n# Exported: 1 May\n"),
@@ -62,7 +63,7 @@ def test_unquoted_exports_keep_their_quotation_marks():
 
 
 def test_a_cell_may_hold_a_full_text():
-    assert len(read(f'id,text\n1,"{"word " * 100_000}"\n').records[0].text) == 500_000
+    assert len(read(f'id,text\n1,"{"word," * 100_000}"\n').records[0].text) == 500_000
 
 
 def test_a_list_of_titles_may_have_commas():

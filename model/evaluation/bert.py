@@ -1,11 +1,11 @@
 """The phrase embeddings for uck. The only part of evaluation that needs torch."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging
 
 from model.errors import HyansError
 from model.evaluation.coverage import Vectors
@@ -22,7 +22,8 @@ class PhraseEncoder:
         if device == "cuda" and not torch.cuda.is_available():
             raise HyansError("--device cuda: this torch sees no GPU to compute uck on")
         torch.set_num_threads(threads)
-        logging.set_verbosity(logging.ERROR)  # It would list the unused pre-training heads.
+        # Loading would list the unused pre-training heads as a warning.
+        logging.getLogger("transformers").setLevel(logging.ERROR)
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._model = AutoModel.from_pretrained(name)

@@ -16,7 +16,7 @@ ENTRY_OVERHEAD_BYTES = 320  # The key, the Answer and their place in the diction
 
 
 def cache_keys(records: Sequence[Record], options: Options, model: str) -> list[bytes]:
-    """A digest of all that decides each result. `model` names the weights and their settings."""
+    """A digest of all that decides each result."""
     shared = hashlib.sha256(f"{model} {options.model_dump_json()}".encode()).digest()
     return [
         hashlib.sha256(shared + orjson.dumps((r.title, r.abstract, r.text))).digest()

@@ -10,7 +10,7 @@ from service.api.admission import Allowance
 from service.api.answers import Answer
 from service.api.batcher import Batcher
 from service.api.cache import Cache
-from service.api.preparer import Preparer
+from service.api.lanes import Lanes
 from service.api.problems import Refusal
 from service.api.settings import Settings
 from service.api.tickets import Ticket
@@ -28,7 +28,7 @@ class Flights:
         self._engine = engine
         self._batcher = batcher
         self._cache = cache
-        self._preparer = Preparer(engine, self._enqueue)
+        self._lanes = Lanes(engine, self._enqueue)
         self._tickets: dict[bytes, Ticket] = {}
         small = SMALL_REQUEST_WINDOWS * engine.beam_width
         self._room = Allowance(settings.max_work_in_flight, small, metrics.WORK_IN_FLIGHT)
@@ -50,7 +50,7 @@ class Flights:
             ticket.waiters += 1
             ticket.request_work = min(ticket.request_work, request_work)
         try:
-            self._preparer.submit([tickets[key] for key in new_keys])
+            self._lanes.submit([tickets[key] for key in new_keys])
             yield tickets
         finally:
             for key, ticket in tickets.items():

@@ -38,7 +38,7 @@ class Outcome:
 class Predictor:
     def __init__(self, engine: Engine, settings: Settings, cache: Cache) -> None:
         self.worker = Worker(engine, settings.stall_seconds)
-        self._model = f"{engine.fingerprint} {engine.max_windows}"
+        self._model = engine.fingerprint
         self._cache = cache
         self._batcher = Batcher(engine, self.worker)
         self._flights = Flights(engine, settings, self._batcher, cache)

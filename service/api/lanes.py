@@ -16,7 +16,7 @@ CHUNK_CHARACTERS = 64_000
 log = logging.getLogger("hyans")
 
 
-class Preparer:
+class Lanes:
     """Hands each ticket to `deliver` with its job, or with None if the engine failed on it."""
 
     def __init__(self, engine: Engine, deliver: Callable[[Ticket, Job | None], None]) -> None:

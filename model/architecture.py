@@ -1,0 +1,41 @@
+"""Which network a model is: the paper's variant, its sizes, and which of our additions it has."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Variant = Literal["HyANS_h", "HyANS", "HyAN_h", "HyAN", "CatSeq", "CopyRNN"]
+
+MAX_BEAM_WIDTH = 120  # That of the paper's One2One variants.
+
+
+class Architecture(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    variant: Variant = "HyANS_h"
+    embedding_size: int = Field(128, ge=2)
+    hidden_size: int = Field(160, ge=2, multiple_of=2)  # Half for each direction of the encoder.
+    attention_size: int = Field(64, ge=2)
+    window_tokens: int = Field(384, ge=16)
+
+    # Soft bounds on tangent norms, which keep the cell's points off the boundary.
+    operand_radius: float = Field(0.8, gt=0)
+    step_radius: float = Field(1.2, gt=0)
+
+    # Our additions to the paper.
+    token_features: bool = True
+    span_head: bool = True
+    subject_head: bool = True
+    split_decoding: bool = True
+
+    @property
+    def hyperbolic(self) -> bool:
+        return self.variant.startswith("Hy")
+
+    @property
+    def hierarchy_aware(self) -> bool:
+        return self.variant.endswith("_h")
+
+    @property
+    def one2seq(self) -> bool:
+        return self.variant in ("HyANS_h", "HyANS", "CatSeq")

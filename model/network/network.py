@@ -1,0 +1,141 @@
+"""The encoder-decoder of section 4.2, in all the paper's variants."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from model.architecture import Architecture
+from model.network.attention import EuclideanAttention, HyperbolicAttention
+from model.network.embedding import Embedding
+from model.network.heads import SUBJECT_WORDS, SpanHead, SubjectHead
+from model.network.pointer import Pointer
+from model.network.recurrence import recurrence
+from model.text.source import SourceBatch
+from model.text.tokens import phrase_stems
+from model.text.vocabulary import UNKNOWN, Vocabulary, hashes_of
+
+MASKED = -1e9  # Added to the scores of padding.
+
+
+class Memory(NamedTuple):
+    """What the decoder consults."""
+
+    keys: Tensor  # [batch, tokens, attention]
+    values: Tensor  # [batch, tokens, hidden (+ 1 when lifted)]
+    mask: Tensor  # [batch, 1, tokens]
+    symbols: Tensor  # [batch, tokens]
+
+
+class Encoded(NamedTuple):
+    states: Tensor  # [batch, tokens, hidden]
+    memory: Memory
+    first_state: Tensor  # [batch, hidden]
+    span_logits: Tensor | None  # [batch, spans]
+    subject_logits: Tensor | None  # [batch, subjects]
+
+
+class Decoded(NamedTuple):
+    states: Tensor  # [batch, rows, steps, hidden]
+    attention: Tensor  # [batch, rows, steps, tokens]
+    readout: Tensor  # [batch, rows, steps, embedding]: log0(d_t)
+
+
+class Network(nn.Module):
+    input_of_output: Tensor  # [outputs]: the decoder reads its words from the encoder's table
+
+    def __init__(
+        self, architecture: Architecture, vocabulary: Vocabulary, dropout: float = 0.0
+    ) -> None:
+        super().__init__()
+        self.architecture = architecture
+        size, hidden = architecture.embedding_size, architecture.hidden_size
+        self.dropout = dropout
+        self.embedding = Embedding(len(vocabulary.inputs), architecture)
+        self.rightward = recurrence(size, hidden // 2, architecture)
+        self.leftward = recurrence(size, hidden // 2, architecture)
+        self.bridge = nn.Linear(hidden, hidden)
+        self.decoder = recurrence(size + hidden, hidden, architecture)
+        attention = HyperbolicAttention if architecture.hyperbolic else EuclideanAttention
+        self.attention = attention(architecture)
+        self.readout = nn.Linear(2 * hidden, size)
+        self.pointer = Pointer(size, len(vocabulary.outputs))
+        self.span_head = SpanHead(architecture) if architecture.span_head else None
+        self.subject_head = _subject_head(architecture, vocabulary)
+        shared = vocabulary.input_ids(hashes_of(vocabulary.outputs))
+        self.register_buffer("input_of_output", torch.from_numpy(shared).int())
+
+    def encode(self, sources: SourceBatch) -> Encoded:
+        device = self.input_of_output.device
+        lengths, words, endings, features, _, symbols, *spans = (
+            torch.from_numpy(array).to(device) for array in sources
+        )
+        vectors = self.embedding(words)
+        inputs = self._drop(self.embedding.with_hints(vectors, endings, features))
+        states, ends = self._read_both_ways(inputs, lengths)
+        is_padding = torch.arange(words.shape[1], device=device) >= lengths[:, None, None]
+        mask = is_padding.to(states.dtype) * MASKED
+        dropped = self._drop(states)
+        span_logits = subject_logits = None
+        if self.span_head:
+            span_logits = self.span_head(dropped, *spans)
+        if self.subject_head:
+            topic = self._drop(self.subject_head.topic(dropped, vectors, mask))
+            subject_logits = self.subject_head(topic, symbols)
+        memory = Memory(*self.attention.remember(dropped), mask, symbols)
+        return Encoded(states, memory, self.bridge(ends).tanh(), span_logits, subject_logits)
+
+    def decode(self, memory: Memory, state: Tensor, previous: Tensor) -> Decoded:
+        """Eq. 3 and 4, from states [batch, rows, hidden] over symbols [batch, rows, steps].
+
+        A row is a target sequence or a hypothesis. In place of c_t, on which it cannot depend, s_t
+        reads the encoder's states where the previous word stands; so all steps attend at once.
+        """
+        shape, previous = previous.shape, previous.flatten(1)
+        stands = (memory.symbols[:, None] == previous[..., None]) & (memory.mask == 0)
+        fed = self.attention.aggregate(stands.to(state.dtype), memory.values)
+        known = previous.where(previous < len(self.input_of_output), UNKNOWN)
+        inputs = torch.cat([self._drop(self.embedding(self.input_of_output[known])), fed], -1)
+        states = self.decoder(inputs.view(-1, shape[2], inputs.shape[-1]), state.flatten(0, 1))
+        states = states.reshape(*previous.shape, -1)
+        attention = (self.attention.match(states, memory.keys) + memory.mask).softmax(-1)
+        context = self.attention.aggregate(attention, memory.values)
+        readout = self._drop(self.readout(torch.cat([states, context], -1)).tanh())
+        return Decoded(*(part.view(*shape, -1) for part in (states, attention, readout)))
+
+    def _read_both_ways(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """The states of both directions, and the last of each. They are joined in the tangent
+        space, since two points side by side could leave the ball."""
+        origin = inputs.new_zeros(len(inputs), self.architecture.hidden_size // 2)
+        rightward = self.rightward(inputs, origin)
+        leftward = _reversed(self.leftward(_reversed(inputs, lengths), origin), lengths)
+        ends = [rightward[torch.arange(len(inputs)), lengths - 1], leftward[:, 0]]
+        return torch.cat([rightward, leftward], -1), torch.cat(ends, -1)
+
+    def _drop(self, vectors: Tensor) -> Tensor:
+        """Dropout that is the same for all of a record's tokens, and so nearly free."""
+        if not self.training:
+            return vectors
+        ones = vectors.new_ones(len(vectors), *[1] * (vectors.ndim - 2), vectors.shape[-1])
+        return vectors * nn.functional.dropout(ones, self.dropout)
+
+
+def _reversed(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """Each sequence backwards, with its padding still at the end."""
+    batch, size, _ = sequences.shape
+    positions = torch.arange(batch * size, device=lengths.device).view(batch, size)
+    mirrored = 2 * positions[:, :1] + lengths[:, None] - 1 - positions
+    rows = mirrored.where(mirrored >= positions[:, :1], positions)
+    return sequences.flatten(0, 1).index_select(0, rows.flatten()).view_as(sequences)
+
+
+def _subject_head(architecture: Architecture, vocabulary: Vocabulary) -> SubjectHead | None:
+    if not (architecture.subject_head and len(vocabulary.subjects)):
+        return None
+    head = SubjectHead(len(vocabulary.subjects), len(vocabulary.outputs), architecture)
+    ids = {stem: row for row, stem in enumerate(vocabulary.output_stems.tolist())}
+    words = head.words.numpy()
+    for row, subject in enumerate(vocabulary.lexicon.spellings_of(vocabulary.subjects)):
+        stems = phrase_stems(subject)[:SUBJECT_WORDS]
+        words[row, : len(stems)] = [ids.get(stem, UNKNOWN) for stem in stems]
+    return head

@@ -1,0 +1,107 @@
+"""Labelled records, cleaned once and held as text, which is smaller than any array of features."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from model.errors import HyansError
+from model.records.labelled import read_labelled
+from model.records.record import Record
+from model.text.cleaning import clean
+from model.text.spans import LONGEST_PHRASE
+from model.text.tokens import Tokens, split, tokenise
+from model.text.words import PLACEHOLDERS
+
+_CHARACTERS_PER_TOKEN = 12  # Generous: only text that no window could reach is dropped.
+_GLOSS = re.compile(r"\s\([^()]*\)$")  # "graph neural networks (GNNs)"
+_LABEL = re.compile(r"[^\W_](?:[\w\s/&'+#*\-–]|(?<=\d)\.(?=\d))*")
+
+
+class Example(NamedTuple):
+    title: str
+    body: str
+    joined_labels: str
+    size: int  # In tokens.
+
+    @property
+    def labels(self) -> list[str]:
+        return self.joined_labels.split("\n")
+
+    def tokens(self, limit: int, *, title_only: bool = False) -> Tokens:
+        body = "" if title_only and split(self.title) else self.body
+        return tokenise({"title": self.title, "abstract": body})[:limit]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The examples of one file."""
+
+    name: str
+    examples: list[Example]
+    unusable: int = 0
+
+    def summary(self) -> dict[str, str | int]:
+        digest = hashlib.sha256()
+        for example in self.examples:
+            digest.update("\0".join([*example[:-1], ""]).encode())
+        return {"name": self.name, "records": len(self.examples), "sha256": digest.hexdigest()}
+
+
+def read_shelves(
+    paths: Sequence[Path], window_tokens: int, report: Callable[[str], None]
+) -> list[Shelf]:
+    shelves = [_read_shelf(path, window_tokens, report) for path in paths]
+    if not any(shelf.examples for shelf in shelves):
+        names = ", ".join(map(str, paths))
+        raise HyansError(f"no record in {names} has both text and a usable keyphrase")
+    return shelves
+
+
+def example_of(record: Record, window_tokens: int) -> Example:
+    """Raises ValueError, with the reason, for a record that can teach nothing."""
+    texts = {name: clean(raw, name).text for name, raw in record.fields().items()}
+    title, reach = texts.pop("title", ""), window_tokens * _CHARACTERS_PER_TOKEN
+    title, body = title[:reach], " ".join(texts.values())[:reach]
+    example = Example(title, body, _joined(record.keyphrases), len(split(f"{title} {body}")))
+    if not any(map(str.isalnum, example.title + example.body)):
+        raise ValueError("its title, abstract and text hold no words")
+    if not example.joined_labels:
+        raise ValueError(f"none of its keyphrases is a phrase of 1 to {LONGEST_PHRASE} words")
+    return example
+
+
+def _read_shelf(path: Path, window_tokens: int, report: Callable[[str], None]) -> Shelf:
+    examples, unusable = [], 0
+
+    def count(problem: str) -> None:
+        nonlocal unusable
+        unusable += 1
+        report(problem)
+
+    for record in read_labelled(path, count):
+        try:
+            examples.append(example_of(record, window_tokens))
+        except ValueError as reason:
+            count(f"{path}: record {record.id!r}: {reason}")
+    return Shelf(path.name.partition(".")[0], examples, unusable)
+
+
+def _joined(keyphrases: Iterable[str]) -> str:
+    """Labels that the model could write, one a line; lists typed into one label are split."""
+    labels = []
+    for keyphrase in keyphrases:
+        for part in re.split(r"[;,]\s", clean(keyphrase, "title").text):
+            label = " ".join(_GLOSS.sub("", part).strip(' ."').split())
+            if _is_writable(label):
+                labels.append(label)
+    return "\n".join(labels)
+
+
+def _is_writable(label: str) -> bool:
+    hides_numbers = any(placeholder in label for placeholder in PLACEHOLDERS)
+    return (
+        bool(_LABEL.fullmatch(label)) and not hides_numbers and len(split(label)) <= LONGEST_PHRASE
+    )

@@ -1,0 +1,106 @@
+"""Epochs, validation, early stopping and checkpoints."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import safetensors.numpy
+
+from model.decoding.proposer import Proposer
+from model.errors import HyansError
+from model.network.runtime import TorchRuntime
+from model.training.batches import epoch_draws
+from model.training.calibration import calibrate
+from model.training.checkpoint import BEST_FILE, RESUME_FILE, Checkpoint
+from model.training.corpus import Example, Shelf
+from model.training.journal import Journal
+from model.training.start import restored_network, weights_of
+from model.training.trainer import DivergenceError, Trainer
+
+
+@dataclass
+class Loop:
+    trainer: Trainer
+    checkpoint: Checkpoint
+    journal: Journal
+    shelves: Sequence[Shelf]
+    validation: Sequence[Example]
+
+    def __post_init__(self) -> None:
+        self.config, self.team = self.trainer.config, self.trainer.team
+        self.progress = self.checkpoint.index.progress
+        self._saved_at, self._counted_cpu = time.monotonic(), 0.0
+
+    def run(self) -> None:
+        try:
+            self._train()
+        except DivergenceError as error:
+            raise DivergenceError(f"{error}. {self._after_divergence()}") from None
+        if self.team.leads:
+            self._calibrate()
+
+    def _train(self) -> None:
+        team, progress = self.team, self.progress
+        per_epoch = len(epoch_draws(self.shelves, self.config, 0)) // team.size
+        if not per_epoch:
+            raise HyansError(f"the training records do not fill {team.size} batch(es)")
+        steps = per_epoch * self.config.epochs
+        self.journal.begin(progress.step, steps)
+        with self.journal.bar:
+            while progress.step < steps and progress.stale_validations < self.config.patience:
+                epoch, done = divmod(progress.step, per_epoch)
+                batches = epoch_draws(self.shelves, self.config, epoch)[team.rank :: team.size]
+                for draws in batches[done:per_epoch]:
+                    if time.monotonic() - self._saved_at >= self.config.checkpoint_seconds:
+                        self._save({})
+                    report = self.trainer.step(draws, progress.step, steps)
+                    progress.step += 1
+                    self.journal.stepped(progress.step, report)
+                self._validate(epoch + 1)
+        if progress.step < steps:
+            self.journal.say(f"Stopped early: no better for {self.config.patience} epochs")
+
+    def _validate(self, epoch: int) -> None:
+        progress = self.progress
+        self.journal.summarise(progress.step)
+        losses = self.trainer.validate(self.validation)
+        if not losses["valid_loss"] < float("inf"):
+            raise DivergenceError(f"training diverged in epoch {epoch}: no finite validation loss")
+        best = progress.best_loss is None or losses["valid_loss"] < progress.best_loss
+        self.journal.validated(progress.step, epoch, losses, best=best)
+        progress.stale_validations = 0 if best else progress.stale_validations + 1
+        if best:
+            progress.best_step, progress.best_loss = progress.step, losses["valid_loss"]
+        weights = {BEST_FILE: safetensors.numpy.save(weights_of(self.trainer.network))}
+        self._save(weights if best else {})
+
+    def _calibrate(self) -> None:
+        self.journal.say("Fitting scores and cuts to the validation records")
+        model = self.checkpoint.best_model()
+        runtime = TorchRuntime(restored_network(model).to(self.team.device))
+        proposer = Proposer(runtime, model.architecture, model.vocabulary, model.decoding)
+        self.checkpoint.index.decoding = calibrate(proposer, self.validation, self.config)
+        self.progress.finished = True
+        self._count_cpu()
+        self.checkpoint.save({}, drop=RESUME_FILE)
+
+    def _save(self, files: dict[str, bytes]) -> None:
+        if self.team.leads:
+            self._count_cpu()
+            self.checkpoint.save(
+                files | {RESUME_FILE: safetensors.numpy.save(self.trainer.state())}
+            )
+        self._saved_at = time.monotonic()
+
+    def _count_cpu(self) -> None:
+        now = time.process_time()
+        self.progress.cpu_seconds += round((now - self._counted_cpu) * self.team.size)
+        self._counted_cpu = now
+
+    def _after_divergence(self) -> str:
+        remedy = "Train again into a new --out with a lower learning_rate."
+        if (step := self.progress.best_step) is None:
+            return remedy
+        return (
+            f"The best checkpoint, of step {step}, is intact in {self.checkpoint.folder}. {remedy}"
+        )

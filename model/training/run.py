@@ -1,0 +1,125 @@
+"""A whole run: reads the data, then starts a checkpoint or resumes the one that is there."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+from filelock import FileLock, Timeout
+
+from model.errors import HyansError
+from model.network.network import Network
+from model.storage import checksum
+from model.trained import TrainedModel
+from model.training.census import build_vocabulary
+from model.training.checkpoint import INDEX_FILE, RESUME_FILE, Checkpoint, Index
+from model.training.config import Config
+from model.training.corpus import Shelf, read_shelves
+from model.training.journal import Journal
+from model.training.loop import Loop
+from model.training.start import starting_network, weights_of
+from model.training.team import Team
+from model.training.trainer import Trainer
+
+_LOCK_FILE = ".lock"
+
+
+def train(
+    config: Config,
+    train_files: Sequence[Path],
+    valid_files: Sequence[Path],
+    folder: Path,
+    team: Team,
+    base: TrainedModel | None = None,
+) -> None:
+    if base:
+        config = _on_top_of(base, config)
+    journal = Journal(folder, silent=not team.leads)
+    with _claimed(folder) if team.leads else nullcontext():
+        shelves = _read("training", train_files, config, journal)
+        validation = _read("validation", valid_files, config, journal)
+        origin = {
+            "train": [shelf.summary() for shelf in shelves],
+            "valid": [shelf.summary() for shelf in validation],
+            "init": checksum(safetensors.numpy.save(base.weights)) if base else None,
+            "processes": team.size,
+        }
+        if team.leads and not (folder / INDEX_FILE).exists():
+            journal.say("Counting words and phrases")
+            _start(folder, config, origin, shelves, base)
+        team.meet()
+        checkpoint = Checkpoint.open(folder)
+        _refuse_another_run(checkpoint, config, origin)
+        if not checkpoint.index.progress.finished:
+            examples = [example for shelf in validation for example in shelf.examples]
+            Loop(_resumed(checkpoint, team, journal), checkpoint, journal, shelves, examples).run()
+        journal.say(f"Finished. Next: hyans export {folder} --out DIR")
+
+
+def _on_top_of(base: TrainedModel, config: Config) -> Config:
+    """Fine-tuning keeps the network as it is, and its beams unless the config names others."""
+    fixed = base.architecture.model_dump()
+    clashes = [k for k in config.model_fields_set if k in fixed and getattr(config, k) != fixed[k]]
+    if clashes:
+        raise HyansError(f"--init fixes the network, so the config cannot change {sorted(clashes)}")
+    beams = base.decoding.model_dump(exclude={"present", "absent", *config.model_fields_set})
+    return config.model_copy(update=fixed | beams)
+
+
+@contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    if (folder / "manifest.json").exists():
+        raise HyansError(f"--out {folder} holds a bundle; give the run a folder of its own")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / _LOCK_FILE, timeout=0):
+            yield
+    except Timeout:
+        raise HyansError(f"another `hyans train` is writing to {folder}") from None
+
+
+def _read(purpose: str, paths: Sequence[Path], config: Config, journal: Journal) -> list[Shelf]:
+    shelves = read_shelves(paths, config.window_tokens, journal.say)
+    usable, unusable = sum(len(s.examples) for s in shelves), sum(s.unusable for s in shelves)
+    journal.say(f"Read {usable:,} {purpose} records; {unusable:,} rows could not be used")
+    return shelves
+
+
+def _start(
+    folder: Path,
+    config: Config,
+    origin: dict[str, Any],
+    shelves: Sequence[Shelf],
+    base: TrainedModel | None,
+) -> None:
+    vocabulary = build_vocabulary(shelves, config, base.vocabulary if base else None)
+    network = starting_network(config, vocabulary, sum(len(s.examples) for s in shelves), base)
+    decoding = config.decoding
+    if base:
+        rankers = {"present": base.decoding.present, "absent": base.decoding.absent}
+        decoding = decoding.model_copy(update=rankers)
+    files = vocabulary.to_files() | {RESUME_FILE: safetensors.numpy.save(weights_of(network))}
+    Checkpoint(folder, Index(config=config, origin=origin, decoding=decoding)).save(files)
+
+
+def _refuse_another_run(checkpoint: Checkpoint, config: Config, origin: dict[str, Any]) -> None:
+    stored = checkpoint.index.config.model_dump() | checkpoint.index.origin
+    changed = [key for key, value in (config.model_dump() | origin).items() if stored[key] != value]
+    if changed:
+        raise HyansError(
+            f"{checkpoint.folder} holds a run with other settings or data ({', '.join(changed)}); "
+            "repeat its command to resume it, or choose another --out"
+        )
+
+
+def _resumed(checkpoint: Checkpoint, team: Team, journal: Journal) -> Trainer:
+    config, vocabulary = checkpoint.index.config, checkpoint.vocabulary()
+    network = Network(config.architecture, vocabulary, config.dropout)
+    trainer = Trainer(network, vocabulary, config, team)
+    trainer.restore(checkpoint.arrays(RESUME_FILE))
+    step = checkpoint.index.progress.step
+    size = sum(parameter.numel() for parameter in network.parameters())
+    action = f"Resuming at step {step:,}:" if step else "Training"
+    journal.say(f"{action} {config.variant}, {size:,} parameters, on {team.device}")
+    return trainer

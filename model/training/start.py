@@ -1,0 +1,98 @@
+"""The weights that a run starts from."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from model.errors import HyansError
+from model.network.network import Network
+from model.network.recurrence import HyperbolicGRU
+from model.text.lexicon import Lexicon
+from model.text.tokens import tokenise
+from model.text.vocabulary import RESERVED, Vocabulary
+from model.trained import TrainedModel, Weights
+from model.training.config import Config
+
+_VECTOR_SPREAD = 0.12  # Of a pretrained vector's entries: about what training from scratch reaches.
+
+
+def starting_network(
+    config: Config, vocabulary: Vocabulary, records: int, base: TrainedModel | None = None
+) -> Network:
+    torch.manual_seed(config.seed)
+    network = Network(config.architecture, vocabulary, config.dropout)
+    with torch.no_grad():
+        words = network.embedding.words.weight
+        if base:
+            _inherit(network, base.weights)
+        elif config.word_vectors:
+            vectors = word_vectors(config.word_vectors, vocabulary.inputs[len(RESERVED) :])
+            words[len(RESERVED) :] = _reduced(vectors, config.embedding_size)
+            network.pointer.output.weight.copy_(words[network.input_of_output])
+        _start_subjects(network, vocabulary, records, len(base.vocabulary.subjects) if base else 0)
+    return network
+
+
+def restored_network(model: TrainedModel, *, plain: bool = False) -> Network:
+    """With `plain`, the cells run as the equations are written, and need no compiler."""
+    network = Network(model.architecture, model.vocabulary)
+    for module in network.modules():
+        if isinstance(module, HyperbolicGRU):
+            module.may_fuse = not plain
+    network.load_state_dict({name: torch.tensor(array) for name, array in model.weights.items()})
+    return network
+
+
+def weights_of(network: Network) -> Weights:
+    return {name: array.numpy(force=True).copy() for name, array in network.state_dict().items()}
+
+
+def word_vectors(name: str, words: list[str]) -> Tensor:
+    """Each word as a sentence encoder reads it alone."""
+    try:
+        from transformers import AutoModel, AutoTokenizer
+
+        tokeniser, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    except ImportError as error:
+        raise HyansError('word_vectors needs `pip install ".[pretrained]"`') from error
+    except (OSError, ValueError) as error:
+        raise HyansError(f"word_vectors: cannot load {name}: {error}") from error
+    pieces = tokeniser(words)["input_ids"]
+    lengths = torch.tensor([len(of_word) for of_word in pieces])
+    vectors = torch.empty(len(words), encoder.config.hidden_size)
+    for length in set(lengths.tolist()):  # Words of equal length need no padding.
+        for rows in (lengths == length).nonzero()[:, 0].split(256):
+            states = encoder(torch.tensor([pieces[row] for row in rows])).last_hidden_state
+            vectors[rows] = states.mean(1)
+    return vectors
+
+
+def _reduced(vectors: Tensor, size: int) -> Tensor:
+    """The principal components, with every word at the same length."""
+    vectors = torch.nn.functional.normalize(vectors)
+    vectors = vectors - vectors.mean(0)
+    axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors.flip(1)
+    reduced = torch.nn.functional.pad(vectors @ axes, (0, size - len(axes)))
+    return torch.nn.functional.normalize(reduced) * (_VECTOR_SPREAD * size**0.5)
+
+
+def _inherit(network: Network, weights: Weights) -> None:
+    """Tables may have grown; their first rows are the old ones."""
+    for name, parameter in network.named_parameters():
+        if name in weights:
+            old = torch.tensor(weights[name])
+            parameter[tuple(map(slice, old.shape))] = old
+    old_biases = weights["pointer.output.bias"]
+    network.pointer.output.bias[len(old_biases) :] = float(np.median(old_biases))
+
+
+def _start_subjects(network: Network, vocabulary: Vocabulary, records: int, first: int) -> None:
+    """A new subject starts as the mean of its words, and as likely as it is common."""
+    if not network.subject_head:
+        return
+    layer, new = network.subject_head.subjects, vocabulary.subjects[first:]
+    for row, spelling in enumerate(vocabulary.lexicon.spellings_of(new), first):
+        words = vocabulary.input_ids(tokenise({"title": spelling}).words)
+        layer.weight[row] = network.embedding.words.weight[torch.from_numpy(words)].mean(0)
+    listed = vocabulary.lexicon.counts_of(new)[:, Lexicon.LISTED]
+    layer.bias[first:] = torch.from_numpy(np.log(listed / records).clip(max=0) - 2)

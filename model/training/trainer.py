@@ -1,0 +1,117 @@
+"""One step of optimisation, validation, and the state that resuming needs."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from model.errors import HyansError
+from model.network.network import Network
+from model.text.vocabulary import Vocabulary
+from model.trained import Weights
+from model.training.batches import BatchMaker, Draw, sorted_batches
+from model.training.config import Config
+from model.training.corpus import Example
+from model.training.objective import Objective
+from model.training.start import weights_of
+from model.training.team import Team
+
+CLIPPED_NORM = 10.0
+EXPLODED_NORM = 1e5  # Healthy runs stay below a few hundred.
+
+
+class DivergenceError(HyansError):
+    """Going on would only spoil the weights."""
+
+
+class Trainer:
+    def __init__(
+        self, network: Network, vocabulary: Vocabulary, config: Config, team: Team
+    ) -> None:
+        self.network, self.config, self.team = network.to(team.device), config, team
+        self._batches = BatchMaker(config, vocabulary)
+        self._objective = Objective(network)
+        self._shared_objective = team.share(self._objective)
+        self._parameters = {n: p for n, p in network.named_parameters() if p.requires_grad}
+        decays = {n for n, p in self._parameters.items() if "weight" in n and p.ndim > 1}
+        groups = [
+            {"params": [p for n, p in self._parameters.items() if (n in decays) == decayed]}
+            | {"weight_decay": config.weight_decay * decayed}
+            for decayed in (True, False)
+        ]
+        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+
+    def step(self, draws: Sequence[Draw], step: int, steps: int) -> dict[str, float]:
+        """Learns from a batch. Chance follows from the step, so no generator has to be stored."""
+        random = np.random.default_rng([self.config.seed, step, self.team.rank])
+        torch.manual_seed(random.integers(2**32))
+        batch = self._batches.make(draws, random)
+        self.network.train()
+        self._optimiser.zero_grad()
+        measures = self._shared_objective(batch)
+        measures["loss"].backward()
+        gradients = [p.grad for p in self._parameters.values() if p.grad is not None]
+        norm = torch.stack([g.flatten().dot(g.flatten()) for g in gradients]).sum().sqrt()
+        means = self.team.total(torch.stack([*measures.values(), norm]).detach()) / self.team.size
+        report = dict(zip([*measures, "gradient_norm"], means.tolist(), strict=True))
+        _check_health(report, step)
+        if norm > CLIPPED_NORM:
+            for gradient in gradients:
+                gradient *= CLIPPED_NORM / norm
+        rate = self._learning_rate(step, steps)
+        for group in self._optimiser.param_groups:
+            group["lr"] = rate
+        self._optimiser.step()
+        return report | {"learning_rate": rate, "tokens": float(batch.sources.lengths.sum())}
+
+    @torch.no_grad()
+    def validate(self, examples: Sequence[Example]) -> dict[str, float]:
+        self.network.eval()
+        batches = sorted_batches([*map(Draw, examples)], self.config.batch_size)
+        totals = torch.zeros(len(_LOSSES), device=self.team.device)
+        for draws in batches[self.team.rank :: self.team.size]:
+            measures = self._objective(self._batches.make(draws))
+            for index, name in enumerate(_LOSSES):
+                totals[index] += measures.get(name, 0.0) * len(draws)
+        means = (self.team.total(totals) / len(examples)).tolist()
+        return {f"valid_{name}": mean for name, mean in zip(_LOSSES, means, strict=True)}
+
+    def state(self) -> Weights:
+        moments = {
+            f"{name}/{key}": value.numpy(force=True)
+            for name, parameter in self._parameters.items()
+            for key, value in self._optimiser.state.get(parameter, {}).items()
+        }
+        return weights_of(self.network) | moments
+
+    def restore(self, state: Weights) -> None:
+        tensors = {key: torch.tensor(state[key], device=self.team.device) for key in state}
+        self.network.load_state_dict({k: v for k, v in tensors.items() if "/" not in k})
+        for key, value in tensors.items():
+            name, _, moment = key.partition("/")
+            if moment:
+                self._optimiser.state[self._parameters[name]][moment] = value
+
+    def _learning_rate(self, step: int, steps: int) -> float:
+        rising = (step + 1) / (self.config.warmup_share * steps + 1)
+        falling = (1 - step / steps) / (1 - self.config.warmup_share)
+        return self.config.learning_rate * min(
+            1, rising, falling if self.config.linear_decay else 1
+        )
+
+
+_LOSSES = ("loss", "decoder_loss", "spans_loss", "subjects_loss")
+
+
+def _check_health(report: dict[str, float], step: int) -> None:
+    """A run can collapse with its loss still finite, so the other two signs are watched too."""
+    if not math.isfinite(report["loss"]):
+        sign = "the loss is not finite"
+    elif not report["gradient_norm"] < EXPLODED_NORM:
+        sign = f"the gradient norm is {report['gradient_norm']:.3g}"
+    elif report.get("at_boundary", 0) > 0.5:
+        sign = f"{report['at_boundary']:.0%} of the encoder's states are at the ball's boundary"
+    else:
+        return
+    raise DivergenceError(f"training diverged at step {step + 1}: {sign}")

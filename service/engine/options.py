@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MAX_BEAM_WIDTH = 120
+from model.architecture import MAX_BEAM_WIDTH as MAX_BEAM_WIDTH
 
 
 class Options(BaseModel):

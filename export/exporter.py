@@ -1,0 +1,61 @@
+"""From a trained model to a verified bundle."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from export import bundle
+from export.graphs.decoder import decoder_graph, rows_graph
+from export.graphs.encoder import encoder_graph
+from export.parity import check_parity
+from export.runtime import open_runtime
+from model.errors import HyansError
+from model.network.runtime import TorchRuntime
+from model.trained import TrainedModel, Weights
+from model.training.start import restored_network
+
+_LARGE = 100_000  # Arrays with this many numbers are stored in half precision.
+
+
+def export_bundle(
+    model: TrainedModel, folder: Path, device: str, threads: int, *, halve: bool = True
+) -> float:
+    """Returns the greatest difference from torch. The folder changes only if all went well."""
+    folder = folder.resolve()
+    _refuse_foreign_files(folder)
+    model = replace(model, weights=_halved(model.weights)) if halve else model
+    weights, stored = bundle.pack_weights(model.weights)
+    files = {
+        bundle.WEIGHTS_FILE: weights,
+        bundle.ENCODER_FILE: encoder_graph(model.architecture, stored),
+        bundle.DECODER_FILE: decoder_graph(model.architecture, stored),
+        bundle.ROWS_FILE: rows_graph(),
+    }
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
+        draft = Path(scratch, "new")
+        bundle.write_bundle(draft, model, files)
+        reference = TorchRuntime(restored_network(model, plain=True))
+        difference = check_parity(reference, open_runtime(draft, device, threads), model.vocabulary)
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        draft.rename(folder)
+    return difference
+
+
+def _refuse_foreign_files(folder: Path) -> None:
+    own = {*bundle.FILES, bundle.MANIFEST_FILE}
+    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    if foreign := sorted(names - own):
+        raise HyansError(f"--out {folder} holds {foreign[0]}, which is no part of a bundle")
+
+
+def _halved(weights: Weights) -> Weights:
+    return {
+        name: array.astype(np.float16)
+        if array.dtype.kind == "f" and array.size >= _LARGE
+        else array
+        for name, array in weights.items()
+    }

@@ -1,0 +1,167 @@
+"""Writes ONNX graphs as arithmetic on symbolic values.
+
+Tracing the torch network would freeze the length of its loops and spend several nodes where one
+will do, and on a CPU the number of nodes in the encoder's loop decides a request's latency.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from export.bundle import WEIGHTS_FILE, StoredArray
+
+OPSET, IR_VERSION = 18, 9
+FLOAT, INT, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
+
+
+@dataclass(frozen=True)
+class Value:
+    """A tensor in a graph. Operators add nodes to the graph that is being written."""
+
+    writer: "Writer"
+    name: str
+
+    def __add__(self, other: "Operand") -> "Value":
+        return self.writer.op("Add", self, other)
+
+    def __sub__(self, other: "Operand") -> "Value":
+        return self.writer.op("Sub", self, other)
+
+    def __rsub__(self, other: "Operand") -> "Value":
+        return self.writer.op("Sub", other, self)
+
+    def __mul__(self, other: "Operand") -> "Value":
+        return self.writer.op("Mul", self, other)
+
+    def __truediv__(self, other: "Operand") -> "Value":
+        return self.writer.op("Div", self, other)
+
+    def __rtruediv__(self, other: "Operand") -> "Value":
+        return self.writer.op("Div", other, self)
+
+    def __matmul__(self, other: "Value") -> "Value":
+        return self.writer.op("MatMul", self, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def op(self, kind: str, *others: "Operand", **attributes: Any) -> "Value":
+        return self.writer.op(kind, self, *others, **attributes)
+
+    def sum(self, axis: int = -1) -> "Value":
+        return self.op("ReduceSum", [axis], keepdims=1)
+
+    def reshape(self, *shape: int) -> "Value":
+        """As in ONNX, 0 keeps a dimension as it is."""
+        return self.op("Reshape", shape)
+
+    def permute(self, *axes: int) -> "Value":
+        return self.op("Transpose", perm=axes)
+
+    def unsqueeze(self, *axes: int) -> "Value":
+        return self.op("Unsqueeze", axes)
+
+    def slice(self, start: int, stop: int, axis: int = -1) -> "Value":
+        return self.op("Slice", [start], [stop], [axis])
+
+    def take(self, indices: "Operand", axis: int = 0) -> "Value":
+        return self.op("Gather", indices, axis=axis)
+
+    def join(self, *others: "Operand", axis: int = -1) -> "Value":
+        return self.op("Concat", *others, axis=axis)
+
+    def cast(self, to: int) -> "Value":
+        return self.op("Cast", to=to)
+
+    def shape(self, start: int, stop: int) -> "Value":
+        return self.op("Shape", start=start, end=stop)
+
+    def top(self, most: "Operand") -> list["Value"]:
+        """The greatest entries along the last axis, and their indices."""
+        size = self.op("Shape", start=-1)
+        return self.writer.multi("TopK", 2, self, size.op("Min", most))
+
+
+Operand = Value | float | Sequence[int] | NDArray[Any]
+Port = tuple[int, Sequence[int | str]]  # An input's or an output's type and shape.
+
+
+class Writer:
+    def __init__(self, stored: Mapping[str, StoredArray]) -> None:
+        self.stored = stored
+        self._names = (f"t{number}" for number in count())
+        self._nodes: list[list[onnx.NodeProto]] = [[]]  # The main graph's, then open subgraphs'.
+        self._inputs: list[list[onnx.ValueInfoProto]] = [[]]
+        self._initialisers: dict[object, TensorProto] = {}
+
+    def input(self, name: str, kind: int, shape: Sequence[int | str] | None = None) -> Value:
+        self._inputs[-1].append(helper.make_tensor_value_info(name, kind, shape))
+        return Value(self, name)
+
+    def table(self, name: str) -> Value:
+        """A stored array as it is. The graph points into the weights file and holds no copy."""
+        array = self.stored[name]
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
+        tensor.data_location = TensorProto.EXTERNAL
+        place = {"location": WEIGHTS_FILE, "offset": array.offset, "length": array.length}
+        for key, value in place.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._initialisers[name] = tensor
+        return Value(self, name)
+
+    def weight(self, name: str) -> Value:
+        """ONNX Runtime works out the cast, and whatever else is constant, once at loading."""
+        return self.table(name).cast(FLOAT)
+
+    def linear(self, name: str, x: Value) -> Value:
+        product = x @ self.weight(f"{name}.weight").permute(1, 0)
+        return product + self.weight(f"{name}.bias") if f"{name}.bias" in self.stored else product
+
+    def filled(self, shape: Value, value: float = 0.0) -> Value:
+        return shape.op("ConstantOfShape", value=numpy_helper.from_array(np.float32([value])))
+
+    def op(self, kind: str, *inputs: Operand | None, **attributes: Any) -> Value:
+        return self.multi(kind, 1, *inputs, **attributes)[0]
+
+    def multi(self, kind: str, outputs: int, *inputs: Operand | None, **fixed: Any) -> list[Value]:
+        names = [next(self._names) for _ in range(outputs)]
+        operands = ["" if operand is None else self._name_of(operand) for operand in inputs]
+        self._nodes[-1].append(helper.make_node(kind, operands, names, **fixed))
+        return [Value(self, name) for name in names]
+
+    def open_subgraph(self) -> None:
+        self._nodes.append([])
+        self._inputs.append([])
+
+    def close_subgraph(self, *outputs: Value) -> onnx.GraphProto:
+        ports = [helper.make_empty_tensor_value_info(output.name) for output in outputs]
+        return helper.make_graph(self._nodes.pop(), next(self._names), self._inputs.pop(), ports)
+
+    def finish(self, name: str, outputs: Mapping[str, tuple[Value, Port]]) -> bytes:
+        nodes, ports = self._nodes[0], []
+        for output, (value, port) in outputs.items():
+            nodes.append(helper.make_node("Identity", [value.name], [output]))
+            ports.append(helper.make_tensor_value_info(output, *port))
+        graph = helper.make_graph(
+            nodes, name, self._inputs[0], ports, [*self._initialisers.values()]
+        )
+        opsets = [helper.make_opsetid("", OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+        return bytes(model.SerializeToString())
+
+    def _name_of(self, operand: Operand) -> str:
+        """Python's floats become float32 constants, and its integers int64 ones."""
+        if isinstance(operand, Value):
+            return operand.name
+        array = np.asarray(operand)
+        array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64)
+        key = (array.dtype, array.shape, array.tobytes())
+        if key not in self._initialisers:
+            self._initialisers[key] = numpy_helper.from_array(array, next(self._names))
+        return self._initialisers[key].name

@@ -1,0 +1,127 @@
+"""encoder.onnx: `Network.encode`, and the top of the subject head's ranking."""
+
+import math
+from collections.abc import Mapping
+
+from export.bundle import StoredArray
+from export.graphs import ball
+from export.graphs.builder import FLOAT, INT, Port, Value, Writer
+from export.graphs.recurrence import euclidean_both_ways, hyperbolic_both_ways
+from model.architecture import Architecture
+from model.decoding.runtime import TOP_SUBJECTS
+from model.network.attention import KEY_RADIUS
+from model.network.embedding import GAIN
+from model.network.heads import SPAN_SIZE, SUBJECT_GAIN
+from model.network.network import MASKED
+from model.text.features import PHRASE_FEATURES, TOKEN_FEATURE_VALUES, TOKEN_FEATURES
+from model.text.vocabulary import UNKNOWN
+
+TOKENS, SPANS = ("batch", "tokens"), ("batch", "spans")
+
+
+def memory_ports(architecture: Architecture) -> dict[str, Port]:
+    """What the encoder hands the decoder. Attention is softmax(mask - sharpness · distance)."""
+    extra = int(architecture.hyperbolic)
+    return {
+        "keys": (FLOAT, ["batch", architecture.attention_size + 2 * extra, "tokens"]),
+        "values": (FLOAT, [*TOKENS, architecture.hidden_size + extra]),
+        "sharpness": (FLOAT, ["batch", 1, "tokens"]),
+        "mask": (FLOAT, ["batch", 1, "tokens"]),
+    }
+
+
+def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray]) -> bytes:
+    writer = Writer(stored)
+    lengths = writer.input("lengths", INT, ["batch"])
+    vectors = word_vectors(writer.input("words", INT, TOKENS))
+    inputs = vectors + _hints(writer) if architecture.token_features else vectors
+    both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
+    states = both_ways(inputs.permute(1, 0, 2), lengths, architecture).permute(1, 0, 2)
+    positions = writer.op("Range", 0, states.shape(1, 2).op("Squeeze"), 1)
+    mask = positions.op("GreaterOrEqual", lengths.unsqueeze(1, 2)).cast(FLOAT) * MASKED
+    memory = (*_memory(states, mask, architecture), mask)
+    ports = memory_ports(architecture)
+    outputs = {name: (part, ports[name]) for name, part in zip(ports, memory, strict=True)}
+    first_state = _first_state(states, lengths, architecture.hidden_size)
+    outputs["state"] = (first_state, (FLOAT, ["batch", 1, architecture.hidden_size]))
+    if architecture.span_head:
+        outputs["span_logits"] = (_span_logits(states), (FLOAT, SPANS))
+    if "subject_head.words" in stored:
+        logits, ids = _subject_logits(states, vectors, mask).top([TOP_SUBJECTS])
+        outputs["subject_logits"] = (logits, (FLOAT, ["batch", "subjects"]))
+        outputs["subject_ids"] = (ids, (INT, ["batch", "subjects"]))
+    return writer.finish("encoder", outputs)
+
+
+def word_vectors(words: Value) -> Value:
+    """The table stays in half precision; only the rows in use are widened."""
+    return words.writer.table("embedding.words.weight").take(words).cast(FLOAT) * GAIN
+
+
+def _hints(writer: Writer) -> Value:
+    endings = writer.input("endings", INT, TOKENS)
+    features = writer.input("features", INT, [*TOKENS, TOKEN_FEATURES])
+    chosen = writer.filled(features.shape(0, 2).join([TOKEN_FEATURE_VALUES])).op(
+        "ScatterElements", features, writer.filled(features.op("Shape"), 1.0), axis=2
+    )
+    of_endings = (writer.weight("embedding.endings.weight") * GAIN).take(endings)
+    return of_endings + chosen @ (writer.weight("embedding.features.weight") * GAIN)
+
+
+def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Value, Value, Value]:
+    writer = states.writer
+    keys = writer.linear("attention.key", states)
+    if not architecture.hyperbolic:  # The distance is the dot product, and nearer is greater.
+        return keys.permute(0, 2, 1), states, writer.filled(mask.op("Shape"), -1.0)
+    key = ball.exp0(keys / math.sqrt(architecture.attention_size), KEY_RADIUS)
+    log_tau, phi = writer.weight("attention.log_tau"), writer.weight("attention.phi")
+    beta = (log_tau + phi * key.square.op("Sqrt")).op("Exp")
+    values = ball.lift(ball.exp0(states / math.sqrt(architecture.hidden_size)))
+    return ball.as_key(key).permute(0, 2, 1), values, beta.reshape(0, 1, -1)
+
+
+def _first_state(states: Value, lengths: Value, size: int) -> Value:
+    last = _rows(states, (lengths - 1).unsqueeze(1), size)
+    ends = last.slice(0, size // 2).join(states.slice(0, 1, axis=1).slice(size // 2, size))
+    return states.writer.linear("bridge", ends).op("Tanh")
+
+
+def _rows(vectors: Value, positions: Value, size: int) -> Value:
+    """From [batch, tokens, size], those at each record's own positions."""
+    batch = vectors.writer.op("Range", 0, vectors.shape(0, 1).op("Squeeze"), 1).unsqueeze(1)
+    return vectors.reshape(-1, size).take(positions + batch * vectors.shape(1, 2))
+
+
+def _span_logits(states: Value) -> Value:
+    writer = states.writer
+    features = writer.input("span_features", FLOAT, [*SPANS, PHRASE_FEATURES])
+    hidden = writer.linear("span_head.features", features)
+    for layer, name in (("opening", "span_starts"), ("closing", "span_lasts")):
+        edges = writer.linear(f"span_head.{layer}", states)
+        hidden = hidden + _rows(edges, writer.input(name, INT, SPANS), SPAN_SIZE)
+    return writer.linear("span_head.score", hidden.op("Relu")).reshape(0, 0)
+
+
+def _subject_logits(states: Value, vectors: Value, mask: Value) -> Value:
+    writer = states.writer
+    weights = (writer.linear("subject_head.pool", states).permute(0, 2, 1) + mask).op("Softmax")
+    pooled_words = weights @ vectors
+    pooled = (weights @ states).join(pooled_words).reshape(0, -1)
+    expanded = writer.linear("subject_head.expand", pooled).op("Relu")
+    topic = writer.linear("subject_head.contract", expanded)
+    topic = topic + pooled_words.op("ReduceMean", [1], keepdims=0)
+    return writer.linear("subject_head.subjects", topic) + _overlap(writer)
+
+
+def _overlap(writer: Writer) -> Value:
+    """[batch, subjects]: what each subject gains from its words in the source."""
+    symbols = writer.input("symbols", INT, TOKENS).permute(1, 0)
+    outputs = writer.stored["input_of_output"].shape[0]
+    held = writer.filled((symbols.shape(0, 1) + outputs).join(symbols.shape(1, 2)))
+    held = held.op("ScatterElements", symbols, symbols.op("Greater", UNKNOWN).cast(FLOAT))
+    words = writer.table("subject_head.words").cast(INT)
+    lengths = words.op("Greater", 0).cast(FLOAT).sum().op("Max", 1.0)
+    gains = writer.weight("subject_head.overlap_weights").take(lengths.cast(INT) - 1)
+    places = range(writer.stored["subject_head.words"].shape[1])
+    counts = writer.op("Sum", *(held.take(words.take(place, axis=1)) for place in places))
+    return counts.permute(1, 0) * (gains * SUBJECT_GAIN / lengths).permute(1, 0)

@@ -1,0 +1,109 @@
+"""From a record's scored phrases to the keyphrases of its result."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from model.decoding.attention import attention_for
+from model.decoding.candidates import Stems
+from model.decoding.proposer import Proposer
+from model.decoding.selection import Phrase, without_echoes
+from model.records.record import FieldName
+from model.text.cleaning import clean
+from model.text.source import Source
+from model.text.spelling import Speller
+from model.text.tokens import PhraseFinder, Tokens, phrase_key, phrase_stems
+from service.engine.jobs import Job
+from service.engine.results import Evidence, Keyphrase, Span
+
+MOST_SPANS = 20
+EVIDENCE_SPANS = 5
+SCORE_DECIMALS = 4
+
+_OUTSIDE_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
+
+
+class Answer:
+    def __init__(self, job: Job, sources: list[Source], proposer: Proposer) -> None:
+        self._job, self._sources, self._proposer = job, sources, proposer
+        texts = {name: cleaned.text for name, cleaned in job.fields.items()}
+        self._speller = Speller(texts, job.all_tokens, proposer.vocabulary)
+
+    def keyphrases(self, scores: Mapping[Stems, float]) -> list[Keyphrase]:
+        options = self._job.options
+        room = {True: options.max_present, False: options.max_absent}
+        phrases = []
+        for phrase in without_echoes(self._eligible(scores), drop_nested=options.min_score is None):
+            room[bool(phrase.positions)] -= 1
+            if room[bool(phrase.positions)] >= 0:
+                phrases.append(phrase)
+        keyphrases = [self._keyphrase(phrase) for phrase in phrases]
+        if options.explain:
+            self._explain(phrases, keyphrases)
+        return sorted(keyphrases, key=lambda keyphrase: (-keyphrase["score"], keyphrase["key"]))
+
+    def _eligible(self, scores: Mapping[Stems, float]) -> Iterator[Phrase]:
+        """Spelt, best first. Left to decide, the model gives at least its best present phrase."""
+        options, decoding = self._job.options, self._proposer.decoding
+        cuts = {True: decoding.present.cut, False: decoding.absent.cut}
+        if options.min_score is not None:
+            cuts = dict.fromkeys(cuts, options.min_score)
+        excluded = {phrase_stems(clean(text, "title").text) for text in options.exclude}
+        finder, lowest = PhraseFinder(self._job.all_tokens), min(cuts.values())
+        owed = options.min_score is None
+        for stems in sorted(scores, key=scores.__getitem__, reverse=True):
+            score = round(scores[stems], SCORE_DECIMALS)
+            if score < lowest and not owed:
+                return
+            phrase = Phrase.found(stems, score, finder.positions(stems))
+            present = bool(phrase.positions)
+            if stems not in excluded and (score >= cuts[present] or (present and owed)):
+                phrase.text = self._speller.spell(stems, phrase.positions)
+                if phrase.text:
+                    owed &= not present
+                    yield phrase
+
+    def _keyphrase(self, phrase: Phrase) -> Keyphrase:
+        tokens, length = self._job.all_tokens, len(phrase.stems)
+        return Keyphrase(
+            text=phrase.text,
+            key=phrase_key(phrase.text),
+            kind="present" if phrase.positions else "absent",
+            score=phrase.score,
+            spans=[self._span(tokens, first, length) for first in phrase.positions[:MOST_SPANS]],
+        )
+
+    def _explain(self, phrases: list[Phrase], keyphrases: list[Keyphrase]) -> None:
+        """Each phrase is explained in the first window that holds it, or else the very first."""
+        finders = [PhraseFinder(source.tokens) for source in self._sources]
+        homes = [
+            next((n for n, finder in enumerate(finders) if finder.first(p.stems) is not None), 0)
+            for p in phrases
+        ]
+        for home in set(homes):
+            source, rows = self._sources[home], [r for r, at in enumerate(homes) if at == home]
+            attention = attention_for(self._proposer, source, [phrases[row].stems for row in rows])
+            for row, weights in zip(rows, attention, strict=True):
+                keyphrases[row]["evidence"] = [
+                    Evidence(**self._span(source.tokens, at), weight=round(weights.item(at), 4))
+                    for at in np.argsort(-weights, kind="stable")[:EVIDENCE_SPANS].tolist()
+                ]
+
+    def _span(self, tokens: Tokens, first: int, length: int = 1) -> Span:
+        field, start, end = tokens.place(first, length)
+        start, end = self._job.fields[field].source_span(start, end)
+        if self._job.options.offset_unit == "utf16":
+            doubled = self._doubled[field]
+            start, end = start + bisect_left(doubled, start), end + bisect_left(doubled, end)
+        return {"field": field, "start": start, "end": end}
+
+    @cached_property
+    def _doubled(self) -> dict[FieldName, list[int]]:
+        """Where each raw field has a character that takes two UTF-16 units."""
+        return {
+            name: [match.start() for match in _OUTSIDE_BASIC_PLANE.finditer(raw)]
+            for name, raw in self._job.record.fields().items()
+        }

@@ -1,0 +1,73 @@
+"""The one core under the HTTP API, bulk runs and evaluation."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from export.bundle import open_bundle
+from export.runtime import open_runtime
+from model.cores import usable_cores
+from model.decoding.proposer import Proposer
+from model.decoding.ranking import score_record
+from model.records.record import Record
+from model.text.source import read_source
+from service.engine import BUNDLED_MODEL
+from service.engine.answer import Answer
+from service.engine.fingerprint import fingerprint
+from service.engine.jobs import Job, Preparer
+from service.engine.options import Options
+from service.engine.results import Result, answered
+
+
+class Engine:
+    """Any thread may prepare jobs; one at a time may run them."""
+
+    def __init__(
+        self,
+        model: Path | None = None,
+        device: str = "auto",
+        threads: int | None = None,
+        max_windows: int = 16,
+    ) -> None:
+        bundle = open_bundle(model or BUNDLED_MODEL)
+        architecture, decoding = bundle.manifest.architecture, bundle.manifest.decoding
+        runtime = open_runtime(bundle.folder, device, threads or usable_cores())
+        self.fingerprint = fingerprint(bundle.manifest, max_windows)
+        self.variant: str = architecture.variant
+        self.device = runtime.device
+        self.beam_width = decoding.beam_width
+        self.window_tokens, self.max_windows = architecture.window_tokens, max_windows
+        self._proposer = Proposer(runtime, architecture, bundle.vocabulary, decoding)
+        self._preparer = Preparer(
+            self.fingerprint, self.beam_width, self.window_tokens, max_windows
+        )
+
+    def predict(self, records: Sequence[Record], options: Options) -> list[Result]:
+        return self.run([self.prepare(record, options) for record in records])
+
+    def prepare(self, record: Record, options: Options) -> Job:
+        return self._preparer.prepare(record, options)
+
+    def run(
+        self, jobs: Sequence[Job], heartbeat: Callable[[], None] = lambda: None
+    ) -> list[Result]:
+        """In the order of `jobs`. `heartbeat` is called at least at every step of the decoder."""
+        results = {index: job.result for index, job in enumerate(jobs) if job.result}
+        for width in {job.beam_width for job in jobs if not job.result}:
+            chosen = {i: j for i, j in enumerate(jobs) if j.beam_width == width and not j.result}
+            results.update(
+                zip(chosen, self._run([*chosen.values()], width, heartbeat), strict=True)
+            )
+        return [results[index] for index in range(len(jobs))]
+
+    def _run(self, jobs: list[Job], width: int, heartbeat: Callable[[], None]) -> list[Result]:
+        proposer = self._proposer
+        sources = [[read_source(w, proposer.vocabulary) for w in job.windows] for job in jobs]
+        proposals = iter(proposer.propose([s for own in sources for s in own], width, heartbeat))
+        results = []
+        for job, own in zip(jobs, sources, strict=True):
+            heartbeat()
+            sizes = [len(window) for window in job.windows]
+            scores = score_record([next(proposals) for _ in own], sizes, proposer.decoding)
+            keyphrases = Answer(job, own, proposer).keyphrases(scores)
+            results.append(answered(job.record.id, self.fingerprint, keyphrases, job.warnings))
+        return results

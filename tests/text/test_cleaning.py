@@ -19,6 +19,7 @@ MARKUP = [
     ("<tex-math>$k$</tex-math> <mml:math><mml:mi>k</mml:mi></mml:math>-cores", "k-cores"),
     ("<tex-math><![CDATA[$\\beta$]]></tex-math>-decay", "β-decay"),
     ("<style>p {color: red}</style>seen<!-- unseen --><script>a<b</script>", "seen"),
+    ('<a title="a > b">link</a>', "link"),
     ("<o:p>pasted</o:p><made-up>words</made-up>", "pasted words"),
     ("tumours<xref rid='b1'>12</xref>", "tumours 12"),
     ("**C**overage of *rare words*", "Coverage of rare words"),
@@ -34,6 +35,7 @@ LATEX = [
     (r"as shown \cite[p. 3]{knuth84} by 5\% of R\&D", "as shown by 5% of R&D"),
     (r"Fig.~1: Navier--Stokes ``flow''", 'Fig. 1: Navier–Stokes "flow"'),
     (r"\\emph{twice} escaped,\nonce wrapped\\Again", "twice escaped, once wrapped Again"),
+    (r"\usepackage{upgreek}\begin{document}$$\upbeta$$\end{document}-cell", "β-cell"),
     (r"{DNA} in \LaTeX{}", "DNA in LaTeX"),
 ]
 CHARACTERS = [

@@ -44,7 +44,7 @@ def test_any_text_cleans_to_tidy_unicode_with_ordered_spans():
 
 @pytest.mark.parametrize(
     "unit",
-    ["<", "<a ", "<script>", "<!--", "&amp;", "\\(", "\\\\(", "\\cite{", "\n", "\u0301\u0323"],
+    ["<", '<a b="', "<script>", "<!--", "&amp;", "\\(", "\\\\(", "\\cite{", "\n", "\u0301\u0323"],
     ids=ascii,
 )
 def test_endless_openings_do_not_hide_what_follows(unit):

@@ -66,6 +66,7 @@ _WORDS = {
     **{name: name for name in ("LaTeX", "TeX", "BibTeX")},
     **dict.fromkeys(("par", "newline", "item", "section", "subsection", "paragraph"), "\n"),
     **dict.fromkeys(("footnote", "quad", "qquad"), " "),
+    **dict.fromkeys(("textquoteleft", "textquoteright"), "'"),
     "sqrt": "√",
     "epsilon": "ε",
     "phi": "φ",
@@ -136,7 +137,7 @@ def _render_word(match: re.Match[str]) -> Edit:
     word, start, end = match["word"], match.start(), match.end("word")
     if word in _SWITCHES:
         return start, match.end(), ""
-    if (symbol := _symbols().get(word)) is not None:
+    if (symbol := _symbols().get(word, _symbols().get(word.removeprefix("up")))) is not None:
         return start, match.end() if word in _LETTERS else end, symbol
     if match.string.startswith("{", end):
         return start, end, ""

@@ -49,7 +49,7 @@ _SECTION_TITLE = re.compile(
 
 _TAG = re.compile(
     r"<(?P<closing>/?)(?P<prefix>[A-Za-z][\w.-]{0,20}:)?(?P<name>[A-Za-z][\w-]{0,40})"
-    r"(?P<attributes>\s[^<>]*+|/)?>"
+    r'(?P<attributes>\s(?:[^<>=]++|="[^<"]*+"(?=[\s/>])|=)*+|/)?>'
 )
 _ATTRIBUTE = re.compile(r"""\s++(?:[\w:.-]++(?:\s*+=\s*+\\?["']|=[\w#])|/?$)""")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]{0,40})\s*+>")

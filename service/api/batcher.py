@@ -12,6 +12,7 @@ from service.engine.engine import Engine
 from service.engine.jobs import Job
 
 BATCH_WINDOWS = 64  # Enough to share the model's fixed costs, and a short wait for a newcomer.
+SIMILAR_SIZE = 4  # Requests within this factor of the smallest overtake with it.
 
 
 class Batcher:
@@ -19,6 +20,7 @@ class Batcher:
         self._engine = engine
         self._worker = worker
         self._waiting: dict[Ticket, Entry] = {}  # Oldest first.
+        self._has_overtaken = False
         self._has_work = asyncio.Event()
         metrics.QUEUE_DEPTH.set_function(lambda: len(self._waiting))
 
@@ -37,23 +39,30 @@ class Batcher:
                 await self._run(self._take_batch())
 
     def _take_batch(self) -> list[Entry]:
-        """Half goes to the smallest requests and the rest to the oldest, so neither starves."""
-        smallest = heapq.nsmallest(
-            BATCH_WINDOWS, self._waiting.values(), key=lambda entry: entry.ticket.request_work
-        )
-        batch = self._take(smallest, BATCH_WINDOWS / 2)
-        room = max(BATCH_WINDOWS / 2, BATCH_WINDOWS - sum(map(self._windows, batch)))
-        return batch + self._take(self._waiting.values(), room)
+        """The smallest requests may overtake, but never twice running, so nobody starves."""
+        oldest = next(iter(self._waiting))
+        batch = self._fill(self._waiting.values() if self._has_overtaken else self._smallest())
+        for entry in batch:
+            del self._waiting[entry.ticket]
+        self._has_overtaken = oldest in self._waiting
+        return batch
 
-    def _take(self, candidates: Iterable[Entry], room: float) -> list[Entry]:
-        """The first candidates that fit, and at least one."""
-        taken: list[Entry] = []
+    def _smallest(self) -> list[Entry]:
+        """Those of much larger requests stay out, or the small ones would wait for them."""
+        entries = heapq.nsmallest(BATCH_WINDOWS, self._waiting.values(), key=_request_work)
+        most = SIMILAR_SIZE * _request_work(entries[0])
+        return [entry for entry in entries if _request_work(entry) <= most]
+
+    def _fill(self, candidates: Iterable[Entry]) -> list[Entry]:
+        """The first candidates that fit in a batch, and at least one."""
+        batch: list[Entry] = []
+        windows = 0.0
         for entry in candidates:
-            room -= self._windows(entry)
-            if taken and room < 0:
+            windows += self._windows(entry)
+            if batch and windows > BATCH_WINDOWS:
                 break
-            taken.append(entry)
-        return [self._waiting.pop(entry.ticket) for entry in taken]
+            batch.append(entry)
+        return batch
 
     def _windows(self, entry: Entry) -> float:
         """The cost in windows at the default width; a narrow beam spares the encoder nothing."""
@@ -70,3 +79,7 @@ class Batcher:
             ticket.queue_seconds, ticket.compute_seconds = started - queued_at, seconds
             metrics.QUEUE_SECONDS.observe(ticket.queue_seconds)
             ticket.resolve(answer)
+
+
+def _request_work(entry: Entry) -> int:
+    return entry.ticket.request_work

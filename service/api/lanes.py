@@ -12,6 +12,7 @@ from service.engine.jobs import Job
 
 INLINE_CHARACTERS = 4_000  # An abstract costs less than the trip to a thread and back.
 CHUNK_CHARACTERS = 64_000
+LONG_CHARACTERS_HELD = 3_000_000  # A prepared record takes about 15 bytes a character.
 
 log = logging.getLogger("hyans")
 
@@ -25,6 +26,7 @@ class Lanes:
         # Long records have a lane of their own, and take their memory one at a time.
         self._short_lane = ThreadPoolExecutor(1, "prepare-short")
         self._long_lane = ThreadPoolExecutor(1, "prepare-long")
+        self._long_tickets: set[Ticket] = set()  # In the lane or past it, and not yet answered.
         self._tasks: set[asyncio.Task[None]] = set()
 
     def submit(self, tickets: Sequence[Ticket]) -> None:
@@ -40,10 +42,22 @@ class Lanes:
     async def _prepare_in_turns(self, tickets: Sequence[Ticket]) -> None:
         loop = asyncio.get_running_loop()
         for chunk in _chunks(tickets):
-            lane = self._long_lane if _size(chunk[0]) > CHUNK_CHARACTERS else self._short_lane
+            lane = self._short_lane
+            if _size(chunk[0]) > CHUNK_CHARACTERS:
+                lane = self._long_lane
+                await self._wait_for_memory(chunk[0])
             jobs = await loop.run_in_executor(lane, list, map(self._prepare, chunk))
             for ticket, job in zip(chunk, jobs, strict=True):
                 self._deliver(ticket, job)
+
+    async def _wait_for_memory(self, ticket: Ticket) -> None:
+        """Keeps the long lane from running far ahead of the model."""
+        ahead = self._long_tickets
+        while ticket.is_wanted and sum(map(_size, ahead)) >= LONG_CHARACTERS_HELD:
+            answers = [other.answer for other in (ticket, *ahead)]
+            await asyncio.wait(answers, return_when=asyncio.FIRST_COMPLETED)
+        ahead.add(ticket)
+        ticket.answer.add_done_callback(lambda _: ahead.discard(ticket))
 
     def _prepare(self, ticket: Ticket) -> Job | None:
         if not ticket.is_wanted:

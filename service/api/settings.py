@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from model.errors import HyansError
 
 MIB = 2**20
-WORK_PER_SECOND = 800  # A cautious rate for one core, in windows x beam width.
+WORK_PER_SECOND = 500  # A cautious rate for one core, in windows x beam width.
 LEAST_DEFAULT_WORK = 4000  # However short the deadline, the longest record fits at any width.
 
 

@@ -31,24 +31,34 @@ def test_64_clients_share_one_batch_and_each_gets_its_own_answer(rigged):
     assert [len(batch) for batch in rigged.rig.batches()] == [1, 64]
 
 
-def test_a_small_request_overtakes_a_large_batch_and_long_records(rigged):
+def test_a_small_request_overtakes_a_large_batch_and_a_long_record(rigged):
     with worker_busy(rigged):
-        calls = [send_and_wait(rigged, {"records": [fresh() for _ in range(130)]}, 130)]
-        calls += [send_and_wait(rigged, fresh() | {"text": LONG_TEXT}, n) for n in (131, 132, 133)]
-        calls += [send_and_wait(rigged, small := fresh(), 134)]
+        calls = [send_and_wait(rigged, {"records": [fresh() for _ in range(70)]}, 70)]
+        calls += [send_and_wait(rigged, fresh() | {"text": LONG_TEXT}, 71)]
+        calls += [send_and_wait(rigged, small := fresh(), 72)]
         assert rigged.client.get("/health/live").is_success
-    assert [call.answer()[0] for call in calls] == [200] * 5
-    assert small["title"] in rigged.rig.batches()[1]
+    assert [call.answer()[0] for call in calls] == [200] * 3
+    assert rigged.rig.batches()[1] == [small["title"]]
 
 
 def test_small_requests_do_not_starve_an_older_batch(rigged):
-    batch = [fresh() for _ in range(40)]
+    batch = [fresh() for _ in range(10)]
     with worker_busy(rigged):
-        calls = [send_and_wait(rigged, {"records": batch}, 40)]
-        calls += [Call(rigged, fresh()) for _ in range(70)]
-        wait_for_metric(rigged, DEPTH, 110)
+        calls = [send_and_wait(rigged, {"records": batch}, 10)]
+        calls += [Call(rigged, fresh()) for _ in range(130)]
+        wait_for_metric(rigged, DEPTH, 140)
     assert {call.answer()[0] for call in calls} == {200}
-    assert sum(record["title"] in rigged.rig.batches()[1] for record in batch) == 32
+    assert rigged.rig.batches()[2][:10] == [record["title"] for record in batch]
+
+
+def test_very_long_records_are_prepared_only_a_few_ahead_of_the_model(rigged):
+    with worker_busy(rigged):
+        calls = [Call(rigged, fresh() | {"text": " " * 999_000}) for _ in range(6)]
+        wait_until(lambda: rigged.metric("hyans_bytes_in_flight") > 6 * 999_000, "the uploads")
+        wait_for_metric(rigged, DEPTH, 4)
+        calls.append(send_and_wait(rigged, {"records": [fresh() | {"text": " " * 9000}]}, 5))
+    assert [call.answer()[0] for call in calls] == [200] * 7
+    assert len(rigged.rig.batches()[1]) <= 5
 
 
 def test_nothing_is_computed_for_a_client_that_has_left(rigged):
@@ -116,9 +126,9 @@ def test_a_full_queue_refuses_large_requests_first_and_recovers(rigged):
     cached = fresh()
     rigged.client.post(SINGLE, json=cached)
     with worker_busy(rigged):
-        filler = send_and_wait(rigged, wide(149), 149)  # Three quarters of 24,000, less 120.
+        filler = send_and_wait(rigged, wide(93), 93)  # Just under three quarters of 15,000.
         refused = rigged.client.post(BATCH, json=wide(2))
-        small = send_and_wait(rigged, fresh(), 150)
+        small = send_and_wait(rigged, fresh(), 94)
         assert rigged.client.post(SINGLE, json=cached).is_success
         filler.leave()
         wait_for_metric(rigged, DEPTH, 1)

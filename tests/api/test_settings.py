@@ -28,7 +28,7 @@ def test_an_empty_variable_is_unset_and_a_key_is_trimmed(monkeypatch):
 def test_dependent_limits_follow_the_one_that_was_set():
     assert load_settings(max_body_bytes=5000).max_record_chars == 5000
     assert load_settings(max_body_bytes=2**26).max_bytes_in_flight == 2**27
-    assert load_settings(request_timeout_seconds=60).max_work_in_flight == 48_000
+    assert load_settings(request_timeout_seconds=60).max_work_in_flight == 30_000
 
 
 @pytest.mark.parametrize(

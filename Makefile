@@ -21,7 +21,7 @@ lint: $(DEV)/installed ## Check style, types and the import rules
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
-	$(DEV)/bin/lint-imports
+	$(DEV)/bin/lint-imports --no-logo
 
 format: $(DEV)/installed ## Sort imports and format the code
 	$(DEV)/bin/ruff check --select I --fix .

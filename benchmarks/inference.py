@@ -1,0 +1,87 @@
+"""The rows that are measured on the engine, in this process."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+
+from benchmarks.clocks import cpu_seconds
+from benchmarks.table import Row, compare, figure, markdown
+from benchmarks.workload import CannotMeasureError, Workload
+from model.evaluation.scoring import score
+from model.records.record import Record
+from service.engine.engine import Engine
+from service.engine.options import Options
+from service.engine.results import Result
+from service.evaluation import predictions_of, whole_ranking
+
+BEAM_WIDTHS = (1, 2, 3, 5, 10, 20, 40)
+BATCH = 256
+F1_COLUMNS = [(kind, metric) for kind in ("present", "absent") for metric in ("f1@5", "f1@m")]
+
+
+def length(workload: Workload) -> Iterator[Row]:
+    """The same text, one record at a time and joined ten at a time."""
+    engine = _warm_engine(workload)
+    texts = [" ".join(r.fields().values()) for r in workload.records(10 * workload.share(20))]
+    short = [Record(text=text) for text in texts]
+    long = [Record(text=" ".join(texts[start : start + 10])) for start in range(0, len(texts), 10)]
+    results = _in_batches(engine, long, Options())  # Also warms the stem cache for both alike.
+    if any(warning["code"] == "truncated" for result in results for warning in result["warnings"]):
+        raise CannotMeasureError("ten of these records together are more than the model reads")
+    long_ms, short_ms = (
+        1000 * cpu_seconds(_in_batches, engine, records, Options()) / len(records)
+        for records in (long, short)
+    )
+    measure = "Ten times the record length: CPU time a record"
+    yield compare(measure, long_ms, "usual length", short_ms, " ms")
+
+
+def agreement(workload: Workload) -> Iterator[Row]:
+    engine, records = workload.engine(), workload.records(workload.size)
+    alone = _in_batches(engine, records, Options(), size=1)
+    changed = set()
+    for size in (7, 64, BATCH):
+        order = random.Random(size).sample(range(len(records)), len(records))
+        batched = _in_batches(engine, [records[index] for index in order], Options(), size)
+        changed |= {i for i, r in zip(order, batched, strict=True) if _texts(r) != _texts(alone[i])}
+    yield Row(
+        "Records with the same phrases alone and in shuffled batches of 7, 64 and 256",
+        f"{len(records) - len(changed):,} of {len(records):,}",
+    )
+
+
+def beams(workload: Workload) -> str:
+    """A table of its own: speed with default options, and F1 under Chan's protocol."""
+    engine, records = _warm_engine(workload), workload.labelled()[: workload.share(2)]
+    widths = sorted({*BEAM_WIDTHS, engine.beam_width})
+    header = ["Beam width", "Records per CPU second"]
+    header += [f"{kind.title()} {metric.upper()}" for kind, metric in F1_COLUMNS]
+    table = markdown(header, [_beam_row(engine, records, width) for width in widths])
+    return f"Beam widths on {len(records):,} records, in-process:\n\n{table}"
+
+
+def _beam_row(engine: Engine, records: list[Record], width: int) -> list[str]:
+    rankings = list(map(predictions_of, _in_batches(engine, records, whole_ranking(width))))
+    start = time.process_time()
+    cuts = _in_batches(engine, records, Options(beam_width=width))
+    rate = len(records) / (time.process_time() - start)
+    scores = score(records, rankings, list(map(predictions_of, cuts)), resamples=0)
+    name = f"{width} (default)" if width == engine.beam_width else str(width)
+    return [name, figure(rate), *(f"{scores[k].metrics[m].value:.1f}" for k, m in F1_COLUMNS)]
+
+
+def _warm_engine(workload: Workload) -> Engine:
+    engine = workload.engine()
+    engine.predict(workload.records(16), Options())
+    return engine
+
+
+def _in_batches(
+    engine: Engine, records: Sequence[Record], options: Options, size: int = BATCH
+) -> list[Result]:
+    batches = (records[start : start + size] for start in range(0, len(records), size))
+    return [result for batch in batches for result in engine.predict(batch, options)]
+
+
+def _texts(result: Result) -> list[str]:
+    return sorted(phrase["text"] for phrase in result["keyphrases"])

@@ -1,7 +1,9 @@
 """A record from a JSON object: our own, Crossref's, OpenAlex's, InvenioRDM's or anyone's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from model.records.choosing import Candidates, encodable, gather
@@ -13,53 +15,69 @@ from model.records.rows import BadRowError, Notify, Row, bad_row
 
 JsonObject = dict[str, Any]
 
+SURVEYED_RECORDS = 1000
+
 _INVERTED_INDEX = "abstract_inverted_index"
 _LARGEST_INTEGER = 2**63 - 1
 
 
 def json_rows(
-    values: Iterable[tuple[int, object]], kind: Format, names: FieldNames, notify: Notify
+    values: Iterator[tuple[int, object]], kind: Format, names: FieldNames, notify: Notify
 ) -> Iterator[Row]:
-    """Rows from values and their lines, with a notice of fields that no record has."""
+    """Rows from values and their lines, with an early notice if the fields are not found."""
     paths = names.given()
-    unseen = dict(paths)
-    keys: list[str] | None = []  # Of the latest record, until one has words.
-    for line, value in values:
-        if not isinstance(value, dict):
-            yield bad_row(
-                line, str(value) if isinstance(value, BadRowError) else _not_object(value)
+    survey = _Survey(dict(paths))
+    for line, value in islice(values, SURVEYED_RECORDS):
+        survey.add(value, kind)
+        yield _row(line, value, kind, paths)
+    for notice in survey.notices():
+        notify(notice)
+    yield from (_row(line, value, kind, paths) for line, value in values)
+
+
+@dataclass(slots=True)
+class _Survey:
+    """Which fields the first records lack; JSON has no header to check them against."""
+
+    unseen: dict[str, str]
+    keys: tuple[str, ...] = ()
+    has_words: bool = False
+
+    def add(self, value: object, kind: Format) -> None:
+        if isinstance(value, dict):
+            layout = _layout(value, kind)
+            usual = layout.title + layout.abstract + layout.description + layout.text
+            seen = {name for name, path in self.unseen.items() if _select(value, path)}
+            self.unseen = {name: path for name, path in self.unseen.items() if name not in seen}
+            self.has_words |= bool(seen - {"id"}) or any(_select(value, path) for path in usual)
+            self.keys = tuple(value)[:20]
+
+    def notices(self) -> Iterator[str]:
+        for name, path in self.unseen.items():
+            yield f"no record so far has the field {path!r}, which --{name}-field names"
+        if self.keys and not self.has_words:
+            yield (
+                "no record so far has a title, abstract or text; the fields are "
+                f"{', '.join(self.keys)}. Name the right ones with --title-field, "
+                "--abstract-field or --text-field"
             )
-            continue
-        layout = _layout(value, kind)
-        try:
-            found = _candidates(value, layout.overridden(paths) if paths else layout)
-        except BadRowError as error:
-            yield bad_row(line, str(error), error.record_id)
-            continue
-        unseen = {field: path for field, path in unseen.items() if not _select(value, path)}
-        if keys is not None:
-            keys = None if _has_words(found) else list(value)
-        yield Row(line, found.choose)
-    for field, path in unseen.items():
-        notify(f"no record has the field {path!r}, which --{field}-field names")
-    if keys:
-        notify(
-            f"no record has a title, abstract or text; the fields are {', '.join(keys[:20])}. "
-            "Name the right ones with --title-field, --abstract-field or --text-field"
-        )
 
 
-def _not_object(value: object) -> str:
-    return f"a record must be a JSON object, not {_type_name(value)}"
+def _row(line: int, value: object, kind: Format, paths: dict[str, str]) -> Row:
+    if isinstance(value, BadRowError):
+        return bad_row(line, str(value))
+    if not isinstance(value, dict):
+        return bad_row(line, f"a record must be a JSON object, not {_type_name(value)}")
+    layout = _layout(value, kind)
+    try:
+        return Row(line, _candidates(value, layout.overridden(paths) if paths else layout).choose)
+    except BadRowError as error:
+        return bad_row(line, str(error), error.record_id)
 
 
 def _type_name(value: object) -> str:
     names = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
     return "null" if value is None else names.get(type(value), "a number")
-
-
-def _has_words(found: Candidates) -> bool:
-    return any([found.titles, found.text, *found.abstracts, *found.descriptions])
 
 
 def _layout(value: JsonObject, kind: Format) -> Layout:

@@ -22,6 +22,11 @@ def read_labelled(path: Path, report: Callable[[str], None]) -> Iterator[Record]
 
     KP20k's `*_src.txt` takes its labels from the `*_trg.txt` beside it.
     """
+    return (record for _, record in read_placed(path, report))
+
+
+def read_placed(path: Path, report: Callable[[str], None]) -> Iterator[tuple[str, Record]]:
+    """As `read_labelled`, with each record's `file:line`."""
     pair = _PAIRED.fullmatch(path.name)
     if pair and pair["side"] == "trg":
         report(f"{path}:1: holds only labels, and is read along with {pair['stem']}_src.txt")
@@ -29,7 +34,7 @@ def read_labelled(path: Path, report: Callable[[str], None]) -> Iterator[Record]
     entries = _with_targets(path, pair["stem"]) if pair else ((e, ()) for e in _entries(path))
     for entry, labels in entries:
         try:
-            yield _usable(entry.record(), labels)
+            yield entry.where, _usable(entry.record(), labels)
         except BadRowError as error:
             report(f"{entry.where}: {error}")
 

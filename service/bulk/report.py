@@ -73,7 +73,7 @@ class Report:
         counts = ", ".join(f"{count:,} {words}" for count, words in outcomes if count)
         summary = f"{state.records:,} record{'' if state.records == 1 else 's'}"
         summary += f": {counts}." if counts else "."
-        if self._records:
+        if self._records > 1:
             elapsed = timedelta(seconds=round(time.monotonic() - self._started))
             summary += f" This run took {elapsed}, at {self._rate():,.0f} records a second."
         self.say(summary)

@@ -66,7 +66,9 @@ def predict(
     offset_unit: Annotated[
         Literal["codepoint", "utf16"], _phrases("What spans count.")
     ] = "codepoint",
-    check_language: Annotated[bool, _phrases("Skip text that is not English.")] = True,
+    check_language: Annotated[
+        bool, _phrases("--no-check-language also runs text that is not English.")
+    ] = True,
     explain: Annotated[bool, _phrases("Add the words that attention weighed most.")] = False,
     model: ModelFlag = None,
     device: DeviceFlag = Device.AUTO,

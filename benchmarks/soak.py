@@ -2,12 +2,11 @@
 
 import http.client
 import itertools
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -16,29 +15,14 @@ import orjson
 import psutil
 import typer
 
+from benchmarks.workload import read_sample
 from model.errors import HyansError
-from model.records.reading import read_entries
 from model.records.record import Record
-from model.records.rows import BadRowError
 from tests.servers import Hyans, hyans_server
 
 READINGS = 10
 ROUND = 2_000  # Records held in memory at once.
 MB = 10**6
-
-
-def usable_records(path: Path, most: int) -> list[Record]:
-    records: list[Record] = []
-    with path.open("rb") as stream:
-        for entry in read_entries(stream, str(path), partial(print, file=sys.stderr)):
-            with suppress(BadRowError):
-                if (record := entry.record()).fields():
-                    records.append(record)
-            if len(records) == most:
-                break
-    if not records:
-        raise HyansError(f"{path}: no record holds any text")
-    return records
 
 
 def distinct_bodies(records: list[Record]) -> Iterator[bytes]:
@@ -97,7 +81,7 @@ def main(
 ) -> None:
     """Start `hyans serve` on loopback, post distinct records, and print its memory on the way."""
     try:
-        bodies = distinct_bodies(usable_records(file, count))
+        bodies = distinct_bodies(read_sample([file], count))
     except HyansError as error:
         raise typer.BadParameter(str(error)) from None
     with hyans_server() as server:

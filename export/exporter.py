@@ -38,7 +38,7 @@ def export_bundle(
         draft = Path(scratch, "new")
         bundle.write_bundle(draft, model, files)
         reference = TorchRuntime(restored_network(model, plain=True))
-        difference = check_parity(reference, open_runtime(draft, device, threads), model.vocabulary)
+        difference = check_parity(reference, open_runtime(draft, device, threads), model)
         if folder.exists():
             folder.rename(Path(scratch, "old"))
         draft.rename(folder)

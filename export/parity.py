@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from model.decoding.runtime import Runtime
 from model.errors import HyansError
-from model.text.source import Source, batch_sources, read_source
+from model.text.source import Source, SourceBatch, batch_sources, read_source
 from model.text.tokens import tokenise
 from model.text.vocabulary import END, UNKNOWN, Vocabulary
+from model.trained import TrainedModel
 
-TOLERANCE = 2e-3
+TOLERANCE = 3e-4
 # The lengths of each batch's records, which are padded to the longest, and the beam's width.
 _TRIALS = (([1], 1), ([37, 5, 18], 4), ([9, 150, 2, 61, 23], 7))
 _STEPS = 4
@@ -20,12 +21,13 @@ _STEPS = 4
 Array = NDArray[Any]
 
 
-def check_parity(reference: Runtime, exported: Runtime, vocabulary: Vocabulary) -> float:
+def check_parity(reference: Runtime, exported: Runtime, model: TrainedModel) -> float:
     """The greatest difference between any two outputs. Raises if it is too great."""
     random, worst = np.random.default_rng(0), 0.0
     for lengths, width in _TRIALS:
-        sources = [_made_up(length, vocabulary, random) for length in lengths]
-        outputs = (_outputs(runtime, sources, width) for runtime in (reference, exported))
+        sources = [_made_up(length, model.vocabulary, random) for length in lengths]
+        batch = batch_sources(sources, model.architecture.segment_tokens)
+        outputs = (_outputs(runtime, batch, width) for runtime in (reference, exported))
         for (name, expected), (_, actual) in zip(*outputs, strict=True):
             difference = float(np.abs(expected - actual).max(initial=0))
             if not difference <= TOLERANCE:
@@ -43,16 +45,16 @@ def _made_up(length: int, vocabulary: Vocabulary, random: np.random.Generator) -
     return read_source(tokens[:length], vocabulary)
 
 
-def _outputs(runtime: Runtime, sources: list[Source], width: int) -> Iterator[tuple[str, Array]]:
+def _outputs(runtime: Runtime, batch: SourceBatch, width: int) -> Iterator[tuple[str, Array]]:
     """Both runtimes are fed the same symbols, so that a tie cannot send them different ways."""
-    random, batch = np.random.default_rng(width), batch_sources(sources)
+    random, records = np.random.default_rng(width), np.arange(len(batch.lengths))
     encoding = runtime.encode(batch)
     if encoding.span_logits is not None:
         yield "span logits", encoding.span_logits / 10
     if encoding.subject_logits is not None:
         yield "subject logits", encoding.subject_logits / 10
     memory, state = encoding.memory, encoding.state
-    parents = np.arange(len(sources))[:, None]
+    parents = records[:, None]
     previous = np.full_like(parents, END)
     for number in range(_STEPS):
         step = runtime.step(memory, state, parents, previous, width, copy_only=number % 2 == 0)
@@ -63,8 +65,10 @@ def _outputs(runtime: Runtime, sources: list[Source], width: int) -> Iterator[tu
         if width > 1:
             lead = step.probabilities[..., 0] - step.probabilities[..., 1]
             yield "the likeliest word", lead * np.cos(step.symbols[..., 0])
-        rows = np.arange(int(len(sources) > 1 and number == 1), len(sources))
-        memory, sources = runtime.narrow(memory, rows), sources[rows[0] :]
+        rows = np.arange(int(len(records) > 1 and number == 1), len(records))
+        memory, records = runtime.narrow(memory, rows), records[rows]
         beam = parents.shape[1]
         state, parents = step.state, rows[:, None] * beam + random.integers(beam, size=(1, width))
-        previous = np.stack([random.choice(source.symbols, width) for source in sources])
+        previous = np.stack(
+            [random.choice(batch.symbols[r, : batch.lengths[r]], width) for r in records]
+        )

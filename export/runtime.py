@@ -139,5 +139,4 @@ def _session(path: Path, device: str, threads: int) -> ort.InferenceSession:
         raise HyansError(
             'the CUDA provider did not start; `pip install ".[cuda]"` has its libraries'
         )
-    session.disable_fallback()
     return session

@@ -23,6 +23,7 @@ class Architecture(BaseModel):
     step_radius: float = Field(1.2, gt=0)
 
     # Our additions to the paper.
+    segment_tokens: int = Field(48, ge=0)
     token_features: bool = True
     span_head: bool = True
     subject_head: bool = True

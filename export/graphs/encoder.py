@@ -35,8 +35,7 @@ def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
     lengths = writer.input("lengths", INT, ["batch"])
     vectors = word_vectors(writer.input("words", INT, TOKENS))
     inputs = vectors + _hints(writer) if architecture.token_features else vectors
-    both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
-    states = both_ways(inputs.permute(1, 0, 2), lengths, architecture).permute(1, 0, 2)
+    states = _read_both_ways(inputs, architecture)
     positions = writer.op("Range", 0, states.shape(1, 2).op("Squeeze"), 1)
     mask = positions.op("GreaterOrEqual", lengths.unsqueeze(1, 2)).cast(FLOAT) * MASKED
     memory = (*_memory(states, mask, architecture), mask)
@@ -66,6 +65,15 @@ def _hints(writer: Writer) -> Value:
     )
     of_endings = (writer.weight("embedding.endings.weight") * GAIN).take(endings)
     return of_endings + chosen @ (writer.weight("embedding.features.weight") * GAIN)
+
+
+def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
+    writer, inputs = inputs.writer, inputs.reshape(-1, architecture.embedding_size)
+    lanes = writer.input("lanes", INT, [2, "lanes", "steps"]).permute(0, 2, 1)
+    both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
+    states = both_ways(inputs.take(lanes.take(0)), inputs.take(lanes.take(1)), architecture)
+    places = writer.input("places", INT, [*TOKENS, 2])
+    return states.reshape(-1, architecture.hidden_size // 2).take(places).reshape(0, 0, -1)
 
 
 def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Value, Value, Value]:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from onnx import TensorProto
-
 from export.graphs.ball import Point, dot, exp0, log0, mobius_add
 from export.graphs.builder import FLOAT, Value, Writer
 from model.architecture import Architecture
 from model.network.recurrence import BIAS_RADIUS
+
+DIRECTIONS = ("rightward", "leftward")
 
 
 class HyperbolicCells:
@@ -58,14 +58,11 @@ def _gates_and_candidate(parts: Value) -> list[Value]:
     return parts.writer.multi("Split", 2, parts, [2, 1], axis=1)
 
 
-def hyperbolic_both_ways(inputs: Value, lengths: Value, architecture: Architecture) -> Value:
-    """[tokens, batch, embedding] to [tokens, batch, hidden]."""
-    writer = inputs.writer
-    cells = HyperbolicCells(writer, ["rightward", "leftward"], architecture)
-    mirror = _mirror(inputs, lengths)
-    mirrored = inputs.reshape(-1, architecture.embedding_size).take(mirror)
-    batch = inputs.shape(1, 2)
-    origin = writer.filled(writer.op("Concat", [2, 1], batch, [cells.size], axis=0))
+def hyperbolic_both_ways(rightward: Value, leftward: Value, architecture: Architecture) -> Value:
+    """From each direction's inputs, [steps, lanes, embedding], to [2, lanes, steps, hidden / 2]."""
+    writer = rightward.writer
+    cells = HyperbolicCells(writer, DIRECTIONS, architecture)
+    origin = writer.filled(writer.op("Concat", [2, 1], rightward.shape(1, 2), [cells.size], axis=0))
 
     # The inputs are projected inside the loop, where the products stay in the processor's cache.
     writer.open_subgraph()
@@ -77,17 +74,8 @@ def hyperbolic_both_ways(inputs: Value, lengths: Value, architecture: Architectu
     body = writer.close_subgraph(tangent, *h, tangent * cells.scale)
 
     start = (origin, origin, origin.slice(0, 1))
-    states = writer.multi("Scan", 4, *start, inputs, mirrored, body=body, num_scan_inputs=2)[3]
-    rightward, leftward = writer.multi("Split", 2, states, [1, 1], axis=1)
-    return rightward.op("Squeeze", [1, 2]).join(leftward.reshape(-1, cells.size).take(mirror))
-
-
-def _mirror(sequences: Value, lengths: Value) -> Value:
-    """[tokens, batch]: the flat rows that turn each sequence round. Padding gets any row."""
-    writer = sequences.writer
-    tokens, batch = (sequences.shape(axis, axis + 1).op("Squeeze") for axis in (0, 1))
-    backwards = (lengths - 1 - writer.op("Range", 0, tokens, 1).unsqueeze(1)).op("Max", 0)
-    return backwards * batch + writer.op("Range", 0, batch, 1)
+    states = writer.multi("Scan", 4, *start, rightward, leftward, body=body, num_scan_inputs=2)[3]
+    return states.op("Squeeze", [2]).permute(1, 2, 0, 3)
 
 
 def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
@@ -98,15 +86,13 @@ def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> 
     return cells.step(tangent, exp0(tangent), projected)[0].reshape(-1, cells.size) * cells.scale
 
 
-def euclidean_both_ways(inputs: Value, lengths: Value, architecture: Architecture) -> Value:
-    writer, size = inputs.writer, architecture.hidden_size // 2
-    directions = zip(
-        *(_gru_weights(writer, name) for name in ("rightward", "leftward")), strict=True
+def euclidean_both_ways(rightward: Value, leftward: Value, architecture: Architecture) -> Value:
+    fixed = {"hidden_size": architecture.hidden_size // 2, "linear_before_reset": 1}
+    first, second = (
+        inputs.op("GRU", *_gru_weights(inputs.writer, name), **fixed)
+        for inputs, name in zip((rightward, leftward), DIRECTIONS, strict=True)
     )
-    weights = [rightward.join(leftward, axis=0) for rightward, leftward in directions]
-    fixed = {"hidden_size": size, "direction": "bidirectional", "linear_before_reset": 1}
-    states = inputs.op("GRU", *weights, lengths.cast(TensorProto.INT32), **fixed)
-    return states.permute(0, 2, 1, 3).reshape(0, 0, -1)
+    return first.join(second, axis=1).permute(1, 2, 0, 3)
 
 
 def euclidean_step(state: Value, inputs: Value, architecture: Architecture) -> Value:

@@ -22,7 +22,7 @@ def attention_for(proposer: Proposer, source: Source, phrases: Sequence[Stems]) 
         symbols = [_symbol(stem, source, proposer.vocabulary) for stem in stems[:-1]]
         rows.append(np.array([opener, *symbols]))
     lengths = np.array([[len(stems)] for stems in phrases])
-    encoding = runtime.encode(batch_sources([source]))
+    encoding = runtime.encode(batch_sources([source], proposer.architecture.segment_tokens))
     state, parents = encoding.state, np.zeros((1, len(phrases)), np.int64)
     total = np.zeros((len(phrases), len(source.tokens)), np.float32)
     for number, previous in enumerate(pad(rows).T):

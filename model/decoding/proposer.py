@@ -61,7 +61,7 @@ class Proposer:
     def _run(
         self, sources: list[Source], width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        encoding = self.runtime.encode(batch_sources(sources))
+        encoding = self.runtime.encode(batch_sources(sources, self.architecture.segment_tokens))
         decoded: list[dict[Stems, float]] = [defaultdict(float) for _ in sources]
         for plan in plans_for(self.architecture, self.decoding.depth):
             found = beam_search(self.runtime, encoding, len(sources), plan, width, heartbeat)

@@ -8,7 +8,10 @@ from itertools import islice
 from model.decoding.candidates import Stems
 
 _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
-_SPELLING_VARIANTS = re.compile(r"[\s\-–'/]|(?<=o)u(?=r)|(?<=l)l|a(?=e)|s\b|(?<=[iy])[sz](?=[aei])")
+# What spellings of one phrase differ in. Matched before lowering, so that acronyms stay whole.
+_SPELLING_VARIANTS = re.compile(
+    r"[\s\-–'/]|(?<=o)u(?=r)|(?<=l)l|a(?=e)|(?<=\w\w)s\b|(?<=[iy])[sz](?=[aei])"
+)
 
 
 @dataclass(slots=True)
@@ -29,7 +32,7 @@ def without_echoes(phrases: Iterable[Phrase], *, drop_nested: bool) -> Iterator[
     spellings: set[str] = set()
     for phrase in phrases:
         # "data set" and "datasets" are one phrase, as are "optimisation" and "optimization".
-        spelling = _SPELLING_VARIANTS.sub("", phrase.text.lower())
+        spelling = _SPELLING_VARIANTS.sub("", phrase.text).lower()
         nested = drop_nested and any(_is_needless(phrase, better) for better in kept)
         if spelling not in spellings and not nested:
             spellings.add(spelling)

@@ -67,12 +67,14 @@ class Network(nn.Module):
 
     def encode(self, sources: SourceBatch) -> Encoded:
         device = self.input_of_output.device
-        lengths, words, endings, features, _, symbols, *spans = (
+        lengths, words, endings, features, _, symbols, lanes, places, *spans = (
             torch.from_numpy(array).to(device) for array in sources
         )
         vectors = self.embedding(words)
         inputs = self._drop(self.embedding.with_hints(vectors, endings, features))
-        states, ends = self._read_both_ways(inputs, lengths)
+        states = self._read_both_ways(inputs, lanes, places)
+        half = states.shape[-1] // 2
+        ends = torch.cat([states[range(len(states)), lengths - 1, :half], states[:, 0, half:]], -1)
         is_padding = torch.arange(words.shape[1], device=device) >= lengths[:, None, None]
         mask = is_padding.to(states.dtype) * MASKED
         dropped = self._drop(states)
@@ -103,14 +105,13 @@ class Network(nn.Module):
         readout = self._drop(self.readout(torch.cat([states, context], -1)).tanh())
         return Decoded(*(part.view(*shape, -1) for part in (states, attention, readout)))
 
-    def _read_both_ways(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """The states of both directions, and the last of each. They are joined in the tangent
-        space, since two points side by side could leave the ball."""
-        origin = inputs.new_zeros(len(inputs), self.architecture.hidden_size // 2)
-        rightward = self.rightward(inputs, origin)
-        leftward = _reversed(self.leftward(_reversed(inputs, lengths), origin), lengths)
-        ends = [rightward[torch.arange(len(inputs)), lengths - 1], leftward[:, 0]]
-        return torch.cat([rightward, leftward], -1), torch.cat(ends, -1)
+    def _read_both_ways(self, inputs: Tensor, lanes: Tensor, places: Tensor) -> Tensor:
+        """The directions are joined in the tangent space: two points side by side could leave
+        the ball."""
+        origin = inputs.new_zeros(lanes.shape[1], self.architecture.hidden_size // 2)
+        directions = zip((self.rightward, self.leftward), lanes, strict=True)
+        states = torch.cat([cell(_rows(inputs, reads), origin) for cell, reads in directions])
+        return _rows(states, places).flatten(2)
 
     def _drop(self, vectors: Tensor) -> Tensor:
         """Dropout that is the same for all of a record's tokens, and so nearly free."""
@@ -120,13 +121,8 @@ class Network(nn.Module):
         return vectors * nn.functional.dropout(ones, self.dropout)
 
 
-def _reversed(sequences: Tensor, lengths: Tensor) -> Tensor:
-    """Each sequence backwards, with its padding still at the end."""
-    batch, size, _ = sequences.shape
-    positions = torch.arange(batch * size, device=lengths.device).view(batch, size)
-    mirrored = 2 * positions[:, :1] + lengths[:, None] - 1 - positions
-    rows = mirrored.where(mirrored >= positions[:, :1], positions)
-    return sequences.flatten(0, 1).index_select(0, rows.flatten()).view_as(sequences)
+def _rows(sequences: Tensor, rows: Tensor) -> Tensor:
+    return sequences.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)
 
 
 def _subject_head(architecture: Architecture, vocabulary: Vocabulary) -> SubjectHead | None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.text.features import Counts, Floats, first_and_count, phrase_features, token_features
+from model.text.lanes import lay_out_lanes
 from model.text.spans import Spans, find_spans
 from model.text.tokens import Ints, Tokens
 from model.text.vocabulary import UNKNOWN, Vocabulary
@@ -54,19 +55,25 @@ class SourceBatch(NamedTuple):
     features: Ints  # [batch, tokens, token features]
     firsts: Ints  # [batch, tokens]
     symbols: Ints  # [batch, tokens]
+    lanes: Ints  # [2, lanes, steps]
+    places: Ints  # [batch, tokens, 2]
     span_starts: Ints  # [batch, spans]
     span_lasts: Ints  # [batch, spans]
     span_features: Floats  # [batch, spans, phrase features]
 
 
-def batch_sources(sources: Sequence[Source]) -> SourceBatch:
+def batch_sources(sources: Sequence[Source], segment_tokens: int) -> SourceBatch:
+    lengths = [len(source.tokens) for source in sources]
+    lanes, places = lay_out_lanes(lengths, segment_tokens)
     return SourceBatch(
-        lengths=np.array([len(source.tokens) for source in sources], np.int64),
+        lengths=np.array(lengths, np.int64),
         words=pad([source.words for source in sources], UNKNOWN),
         endings=pad([source.tokens.endings for source in sources]),
         features=pad([source.features for source in sources]),
         firsts=pad([source.firsts for source in sources]),
         symbols=pad([source.symbols for source in sources], UNKNOWN),
+        lanes=lanes,
+        places=places,
         span_starts=pad([source.spans.starts for source in sources]),
         span_lasts=pad([source.spans.lasts for source in sources]),
         span_features=pad([source.phrase_features[source.spans.phrases] for source in sources]),

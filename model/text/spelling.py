@@ -77,8 +77,8 @@ class Speller:
     def _mid_sentence(self, field: FieldName, start: int) -> bool:
         before = self._texts[field][max(0, start - 4) : start].rstrip(" \"'“‘([")
         return (
-            before != ""
-            and before[-1] not in ".?!:—-–"
+            (before != ""
+            and before[-1] not in ".?!:—-–")
             or self._texts[field][start - 1 : start] == "-"
         )
 

@@ -129,11 +129,14 @@ def phrase_stems(phrase: str) -> tuple[int, ...]:
 
 def tokenise(texts: Mapping[FieldName, str]) -> Tokens:
     """The tokens of a record's cleaned fields, one field after another."""
-    tables = [_tokenise_field(text, field) for field, text in texts.items()]
+    # Text that was tokenised before has spaces round all its punctuation, hyphens too.
+    spaced = any(text.endswith(" .") or " , " in text for text in texts.values())
+    gaps = _SPACED_GAPS if spaced else _PROSE_GAPS
+    tables = [_tokenise_field(text, field, gaps) for field, text in texts.items()]
     return Tokens(np.concatenate([np.empty((0, len(_Column)), np.int64), *tables]))
 
 
-def _tokenise_field(text: str, field: FieldName) -> Ints:
+def _tokenise_field(text: str, field: FieldName, gap_kinds: Mapping[str, int]) -> Ints:
     pieces = _TOKEN.split(text)  # gap, token, gap, ..., token, gap
     gaps, written = pieces[:-1:2], pieces[1::2]
     if text.isupper():
@@ -142,7 +145,7 @@ def _tokenise_field(text: str, field: FieldName) -> Ints:
     table = np.empty((len(written), len(_Column)), np.int64)
     described = np.frombuffer(b"".join(map(_describe, written)), np.int64)
     table[:, : _Column.GAP] = described.reshape(-1, _Column.GAP)
-    table[:, _Column.GAP] = np.frombuffer(bytes(map(_gaps_of(text).__getitem__, gaps)), np.uint8)
+    table[:, _Column.GAP] = np.frombuffer(bytes(map(gap_kinds.__getitem__, gaps)), np.uint8)
     table[:1, _Column.GAP] = Gap.BREAK
     table[:, _Column.FIELD] = FIELD_NAMES.index(field)
     table[:, _Column.START :] = offsets[:-1].reshape(-1, 2)
@@ -172,8 +175,3 @@ class _Gaps(dict[str, int]):
 
 _PROSE_GAPS = _Gaps({"": Gap.SPACE, " ": Gap.SPACE, "-": Gap.HYPHEN, "–": Gap.HYPHEN})
 _SPACED_GAPS = _Gaps(_PROSE_GAPS | {" - ": Gap.HYPHEN})
-
-
-def _gaps_of(text: str) -> _Gaps:
-    """Text that was tokenised before has spaces round all its punctuation, hyphens too."""
-    return _SPACED_GAPS if text.endswith(" .") else _PROSE_GAPS

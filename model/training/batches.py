@@ -85,7 +85,7 @@ class BatchMaker:
         rows = [self._rows(s, d.example, random) for s, d in zip(sources, draws, strict=True)]
         labels = [_among(s.spans.hashes, own) for s, own in zip(sources, listed, strict=True)]
         return Batch(
-            sources=batch_sources(sources),
+            sources=batch_sources(sources, self.config.segment_tokens),
             sequences=[_stacked(of_search) for of_search in zip(*rows, strict=True)],
             span_phrases=pad([source.spans.phrases + 1 for source in sources]),
             phrase_labels=pad(labels).astype(np.float32),

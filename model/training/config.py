@@ -31,10 +31,10 @@ class Config(Architecture):
 
     epochs: int = Field(6, ge=1)
     batch_size: int = Field(32, ge=1)
-    learning_rate: float = Field(3e-3, gt=0)
+    learning_rate: float = Field(5e-3, gt=0)
     warmup_share: float = Field(0.03, ge=0, lt=1)
     linear_decay: bool = True
-    weight_decay: float = Field(0.05, ge=0)
+    weight_decay: float = Field(0.03, ge=0)
     patience: int = Field(3, ge=1)
     checkpoint_seconds: float = Field(180, ge=0)
 
@@ -72,6 +72,7 @@ _PAPER: dict[str, Any] = _PAPER_BEAMS | {
     "linear_decay": False,
     **dict.fromkeys(["warmup_share", "title_only_share", "word_masking", "hint_masking"], 0),
     "dropout": 0,
+    "segment_tokens": 0,
     **dict.fromkeys(["token_features", "span_head", "subject_head", "split_decoding"], False),
     **dict.fromkeys(["known_absent_only", "learned_ranking"], False),
 }
@@ -83,6 +84,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "word_vectors": "sentence-transformers/all-MiniLM-L6-v2",
         "file_weights": {"openreview": 0.3, "biomed": 1.5, "krapivin": 1.5, "kp20k": 1.5},
         "batch_size": 64,
+        "epochs": 4,
     },
     "fine-tune": {"epochs": 5, "batch_size": 16, "learning_rate": 1e-3, "warmup_share": 0.1},
     "paper": _PAPER,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from model.errors import HyansError
-from model.records.labelled import read_labelled
+from model.records.labelled import read_placed
 from model.records.record import Record
 from model.text.cleaning import clean
 from model.text.spans import LONGEST_PHRASE
@@ -81,11 +81,11 @@ def _read_shelf(path: Path, window_tokens: int, report: Callable[[str], None]) -
         unusable += 1
         report(problem)
 
-    for record in read_labelled(path, count):
+    for where, record in read_placed(path, count):
         try:
             examples.append(example_of(record, window_tokens))
         except ValueError as reason:
-            count(f"{path}: record {record.id!r}: {reason}")
+            count(f"{where}: {reason}")
     return Shelf(path.name.partition(".")[0], examples, unusable)
 
 

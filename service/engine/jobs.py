@@ -64,7 +64,7 @@ class Preparer:
     def _truncated(self, tokens: Tokens, read: int, fields: dict[FieldName, CleanText]) -> Notice:
         name, start, end = tokens.place(read - 1)
         message = (
-            f"The model read {read:,} of {len(tokens):,} tokens ({self.max_windows} windows), "
+            f"The model read {read:,} of {len(tokens):,} tokens (max_windows is {self.max_windows}), "
             f"up to character {fields[name].source_span(start, end)[1]:,} of {name}."
         )
         return Notice(code="truncated", message=message)

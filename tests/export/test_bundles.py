@@ -1,0 +1,91 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from export import bundle
+from export.exporter import export_bundle
+from export.graphs import decoder
+from model.errors import HyansError
+from model.records.record import Record
+from model.training.checkpoint import Checkpoint
+from service.engine import BUNDLED_MODEL
+from service.engine.engine import Engine
+from service.engine.options import Options
+from tests.made_up import untrained
+
+RELEASED = Path(__file__).with_name("released")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(RELEASED / "bundle-1", tmp_path / "bundle"))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"variant": "CatSeq"}, {"hidden_size": 150, "segment_tokens": 0, "subject_head": False}],
+    ids=str,
+)
+def test_the_graphs_agree_with_torch(settings, tmp_path):
+    assert export_bundle(untrained(**settings), tmp_path / "new", "cpu", 1) < 1e-4
+
+
+def test_graphs_that_disagree_replace_nothing(folder, monkeypatch):
+    before = (folder / bundle.MANIFEST_FILE).read_bytes()
+    monkeypatch.setattr(decoder, "KEY_RADIUS", 1.0)
+    with pytest.raises(HyansError, match="disagree with torch: attention"):
+        export_bundle(untrained(), folder, "cpu", 1)
+    assert (folder / bundle.MANIFEST_FILE).read_bytes() == before
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_folder_of_other_files_is_not_replaced(tmp_path):
+    (tmp_path / "thesis.tex").write_text("years of work")
+    with pytest.raises(HyansError, match=r"thesis\.tex"):
+        export_bundle(untrained(), tmp_path, "cpu", 1)
+
+
+@pytest.mark.parametrize("name", [*bundle.FILES, bundle.MANIFEST_FILE])
+def test_a_damaged_or_missing_file_is_refused_by_name(name, folder):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-9])
+    with pytest.raises(HyansError, match=f"{name} is damaged"):
+        Engine(folder)
+    (folder / name).unlink()
+    with pytest.raises(HyansError, match=f"{name} is missing"):
+        Engine(folder)
+
+
+@pytest.mark.parametrize("key", ["format_version", "tokenisation"])
+def test_a_newer_bundle_is_refused(key, folder):
+    manifest = folder / bundle.MANIFEST_FILE
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {key: 99}))
+    with pytest.raises(HyansError, match=r"manifest\.json .* newer .* 99"):
+        Engine(folder)
+
+
+def test_a_bundle_may_be_a_folder_of_links(tmp_path):
+    for file in (RELEASED / "bundle-1").iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    assert Engine(tmp_path, "cpu", 1).variant == "HyANS_h"
+
+
+def test_the_bundled_model_is_a_small_hyans_h():
+    assert sum(file.stat().st_size for file in BUNDLED_MODEL.iterdir()) <= 25_000_000
+    assert bundle.open_bundle(BUNDLED_MODEL).manifest.architecture.variant == "HyANS_h"
+
+
+def assert_has_learned_the_made_up_corpus(folder):
+    record = Record(title="Notes from the dune", abstract="We study zobika moths on the dune.")
+    (result,) = Engine(folder, "cpu", 1).predict([record], Options())
+    assert {phrase["text"] for phrase in result["keyphrases"]} == {"zobika moths", "desert ecology"}
+
+
+def test_a_bundle_of_format_1_still_answers():
+    assert_has_learned_the_made_up_corpus(RELEASED / "bundle-1")
+
+
+def test_a_checkpoint_of_format_1_still_exports(tmp_path):
+    export_bundle(Checkpoint.open(RELEASED / "checkpoint-1").best_model(), tmp_path / "b", "cpu", 1)
+    assert_has_learned_the_made_up_corpus(tmp_path / "b")

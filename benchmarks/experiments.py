@@ -1,0 +1,48 @@
+"""Small training runs, taken through export and the engine so that their scores are served ones."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from export.exporter import export_bundle
+from model.evaluation.protocol import Protocol
+from model.evaluation.scoring import score
+from model.records.record import Record
+from model.trained import TrainedModel
+from model.training import run
+from model.training.checkpoint import Checkpoint
+from model.training.config import Config
+from model.training.team import join_team
+from service.engine.engine import Engine
+from service.evaluation import ask_engine
+
+METRICS = (("present", "f1@5"), ("present", "f1@m"), ("absent", "f1@5"))
+HEADINGS = [f"{kind.capitalize()} {metric.upper()}" for kind, metric in METRICS]
+
+
+def train_and_score(
+    config: Config,
+    train: Sequence[Record],
+    valid: Sequence[Record],
+    scored: Sequence[Record],
+    base: TrainedModel | None = None,
+) -> list[float]:
+    with tempfile.TemporaryDirectory() as scratch, join_team("cpu", 1) as team:
+        folder = Path(scratch)
+        files = [_written(train, folder / "train.jsonl")], [_written(valid, folder / "valid.jsonl")]
+        run.train(config, *files, folder / "run", team, base)
+        export_bundle(Checkpoint.open(folder / "run").best_model(), folder / "bundle", "cpu", 1)
+        return served_scores(folder / "bundle", scored)
+
+
+def served_scores(bundle: Path, records: Sequence[Record]) -> list[float]:
+    rankings, cuts = ask_engine(Engine(bundle, "cpu", 1), "records", records, None)
+    scores = score(records, rankings, cuts, Protocol.CHAN, resamples=0)
+    return [scores[kind].metrics[metric].value for kind, metric in METRICS]
+
+
+def _written(records: Sequence[Record], path: Path) -> Path:
+    rows = ({**record.fields(), "keyphrases": record.keyphrases} for record in records)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path

@@ -124,7 +124,9 @@ class Writer:
         return product + self.weight(f"{name}.bias") if f"{name}.bias" in self.stored else product
 
     def filled(self, shape: Value, value: float = 0.0) -> Value:
-        return shape.op("ConstantOfShape", value=numpy_helper.from_array(np.float32([value])))
+        return shape.op(
+            "ConstantOfShape", value=numpy_helper.from_array(np.array([value], np.float32))
+        )
 
     def op(self, kind: str, *inputs: Operand | None, **attributes: Any) -> Value:
         return self.multi(kind, 1, *inputs, **attributes)[0]

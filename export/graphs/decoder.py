@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from export.bundle import StoredArray
 from export.graphs import ball
-from export.graphs.builder import BOOL, FLOAT, INT, Value, Writer
+from export.graphs.builder import BOOL, FLOAT, INT, Port, Value, Writer
 from export.graphs.encoder import TOKENS, memory_ports, word_vectors
 from export.graphs.recurrence import euclidean_step, hyperbolic_step
 from model.architecture import Architecture
@@ -37,7 +37,7 @@ def decoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
     readout = writer.linear("readout", state.join(context)).op("Tanh")
 
     controls, probabilities, top_symbols = _point(readout, attention, symbols)
-    outputs = {
+    outputs: dict[str, tuple[Value, Port]] = {
         "next_state": (state, (FLOAT, [*BEAM, hidden])),
         "controls": (controls, (FLOAT, [*BEAM, CONTROLS])),
         "probabilities": (probabilities, (FLOAT, [*BEAM, "best"])),

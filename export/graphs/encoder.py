@@ -69,9 +69,9 @@ def _hints(writer: Writer) -> Value:
 
 def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
     writer, inputs = inputs.writer, inputs.reshape(-1, architecture.embedding_size)
-    lanes = writer.input("lanes", INT, [2, "lanes", "steps"]).permute(0, 2, 1)
+    lanes = writer.input("lanes", INT, [2, "lanes", "steps"]).permute(2, 0, 1)
     both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
-    states = both_ways(inputs.take(lanes.take(0)), inputs.take(lanes.take(1)), architecture)
+    states = both_ways(inputs.take(lanes), architecture)
     places = writer.input("places", INT, [*TOKENS, 2])
     return states.reshape(-1, architecture.hidden_size // 2).take(places).reshape(0, 0, -1)
 

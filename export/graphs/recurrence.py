@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from export.graphs.ball import Point, dot, exp0, log0, mobius_add
+from export.graphs.ball import Point, exp0, log0_scale, mobius_add
 from export.graphs.builder import FLOAT, Value, Writer
 from model.architecture import Architecture
 from model.network.recurrence import BIAS_RADIUS
@@ -22,75 +22,62 @@ class HyperbolicCells:
             parts = (writer.weight(f"{name}.{parameter}").unsqueeze(0) for name in names)
             return writer.op("Concat", *parts, axis=0)
 
-        self.names, self.writer = names, writer
         self.size = writer.stored[f"{names[0]}.biases"].shape[1]
         self.scale = math.sqrt(self.size)
         self.radius, self.step_radius = architecture.operand_radius, architecture.step_radius
-        weights = stacked("state_weights").permute(0, 2, 1, 3)
-        self.gate_weights, self.candidate_weights = _gates_and_candidate(weights)
-        biases = exp0(stacked("biases").unsqueeze(2) / self.scale, BIAS_RADIUS)
-        self.gate_biases, self.candidate_biases = map(Point, *map(_gates_and_candidate, biases))
+        self.state_weights = _gates_and_candidate(stacked("state_weights").permute(0, 2, 1, 3))
+        input_weights = stacked("input_weights").permute(0, 2, 1, 3) / self.scale
+        self.input_weights = _gates_and_candidate(input_weights)
+        biases = _gates_and_candidate(stacked("biases").unsqueeze(2) / self.scale)
+        self.biases = [exp0(bias, BIAS_RADIUS) for bias in biases]
         self.gains = stacked("gains").unsqueeze(2) * self.scale
 
-    def project(self, cell: int, inputs: Value) -> Value:
-        """U·log0(x) for all three parts: [..., 3n]."""
-        weights = self.writer.weight(f"{self.names[cell]}.input_weights").reshape(0, -1)
-        return inputs @ (weights / self.scale)
+    def step(self, state: Value, inputs: Value) -> Value:
+        """From log0(h) to the next, given inputs [cells, 1, batch, input size]."""
+        gates = self._affine(0, state, inputs)
+        opened = (gates.vector * log0_scale(gates) * self.gains).op("Sigmoid")
+        r, z = state.writer.multi("Split", 2, opened, [1, 1], axis=1)
+        h = exp0(state)
+        way = mobius_add(h._replace(scale=0.0 - h.scale), self._affine(1, r * state, inputs))
+        moved = mobius_add(h, exp0(z * way.vector, self.step_radius, log0_scale(way)))
+        return moved.vector * log0_scale(moved)
 
-    def step(self, tangent: Value, h: Point, projected: Value) -> tuple[Value, Point]:
-        """The next state, as log0(h) and as h, from projected inputs [cells, 3, batch, n]."""
-        to_gates, to_candidate = map(
-            Point, *map(_gates_and_candidate, exp0(projected, self.radius))
-        )
-        gates = mobius_add(exp0(tangent @ self.gate_weights, self.radius), to_gates)
-        gates = mobius_add(gates, self.gate_biases, then_log0=True)
-        opened = (gates.vector * self.gains).op("Sigmoid")
-        r, z = self.writer.multi("Split", 2, opened, [1, 1], axis=1)
-        candidate = exp0((r * tangent) @ self.candidate_weights, self.radius)
-        candidate = mobius_add(mobius_add(candidate, to_candidate), self.candidate_biases)
-        way = mobius_add(h, candidate, negate_x=True, then_log0=True).vector
-        moved = mobius_add(h, exp0(z * way, self.step_radius)).vector
-        h = Point(moved, dot(moved, moved))  # Carried from step to step, the square would drift.
-        return log0(h), h
+    def _affine(self, part: int, state: Value, inputs: Value) -> Point:
+        """W ⊗ h ⊕ U ⊗ x ⊕ b, for the gates (part 0) or the candidate (part 1)."""
+        from_state = exp0(state @ self.state_weights[part], self.radius)
+        from_input = exp0(inputs @ self.input_weights[part], self.radius)
+        return mobius_add(mobius_add(from_state, from_input), self.biases[part])
 
 
 def _gates_and_candidate(parts: Value) -> list[Value]:
     return parts.writer.multi("Split", 2, parts, [2, 1], axis=1)
 
 
-def hyperbolic_both_ways(rightward: Value, leftward: Value, architecture: Architecture) -> Value:
-    """From each direction's inputs, [steps, lanes, embedding], to [2, lanes, steps, hidden / 2]."""
-    writer = rightward.writer
+def hyperbolic_both_ways(inputs: Value, architecture: Architecture) -> Value:
+    """From [steps, 2, lanes, embedding] to [2, lanes, steps, hidden / 2]."""
+    writer = inputs.writer
     cells = HyperbolicCells(writer, DIRECTIONS, architecture)
-    origin = writer.filled(writer.op("Concat", [2, 1], rightward.shape(1, 2), [cells.size], axis=0))
-
+    origin = writer.filled(writer.op("Concat", [2, 1], inputs.shape(2, 3), [cells.size], axis=0))
     # The inputs are projected inside the loop, where the products stay in the processor's cache.
     writer.open_subgraph()
-    names = ("tangent", "point", "square", "rightward_input", "leftward_input")
-    tangent, point, square, *both = (writer.input(name, FLOAT) for name in names)
-    projected = cells.project(0, both[0]).join(cells.project(1, both[1]), axis=0)
-    projected = projected.reshape(2, -1, 3, cells.size).permute(0, 2, 1, 3)
-    tangent, h = cells.step(tangent, Point(point, square), projected)
-    body = writer.close_subgraph(tangent, *h, tangent * cells.scale)
-
-    start = (origin, origin, origin.slice(0, 1))
-    states = writer.multi("Scan", 4, *start, rightward, leftward, body=body, num_scan_inputs=2)[3]
+    state = cells.step(writer.input("earlier", FLOAT), writer.input("inputs", FLOAT))
+    body = writer.close_subgraph(state, state * cells.scale)
+    states = writer.multi("Scan", 2, origin, inputs.unsqueeze(2), body=body, num_scan_inputs=1)[1]
     return states.op("Squeeze", [2]).permute(1, 2, 0, 3)
 
 
 def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
     """The decoder's cell, on [rows, hidden] and [rows, input]."""
     cells = HyperbolicCells(state.writer, ["decoder"], architecture)
-    projected = cells.project(0, inputs).reshape(1, -1, 3, cells.size).permute(0, 2, 1, 3)
-    tangent = (state / cells.scale).unsqueeze(0, 1)
-    return cells.step(tangent, exp0(tangent), projected)[0].reshape(-1, cells.size) * cells.scale
+    state = cells.step((state / cells.scale).unsqueeze(0, 1), inputs.unsqueeze(0, 1))
+    return state.reshape(-1, cells.size) * cells.scale
 
 
-def euclidean_both_ways(rightward: Value, leftward: Value, architecture: Architecture) -> Value:
+def euclidean_both_ways(inputs: Value, architecture: Architecture) -> Value:
     fixed = {"hidden_size": architecture.hidden_size // 2, "linear_before_reset": 1}
     first, second = (
-        inputs.op("GRU", *_gru_weights(inputs.writer, name), **fixed)
-        for inputs, name in zip((rightward, leftward), DIRECTIONS, strict=True)
+        inputs.take(side, axis=1).op("GRU", *_gru_weights(inputs.writer, name), **fixed)
+        for side, name in enumerate(DIRECTIONS)
     )
     return first.join(second, axis=1).permute(1, 2, 0, 3)
 

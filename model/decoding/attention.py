@@ -13,7 +13,7 @@ from model.text.vocabulary import END, MARKER, UNKNOWN, Vocabulary
 
 
 def attention_for(proposer: Proposer, source: Source, phrases: Sequence[Stems]) -> Floats:
-    """[phrases, tokens]: the mean over each phrase's words, when it is written first in its list."""
+    """[phrases, tokens]: the mean over each phrase's words, written first in its list."""
     runtime, finder = proposer.runtime, PhraseFinder(source.tokens)
     absent_opener = MARKER if proposer.architecture.split_decoding else END
     rows = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from model.text.features import Floats
 from model.text.lexicon import Lexicon
@@ -52,7 +53,7 @@ def present_candidates(source: Source, opinions: Opinions) -> Candidates:
     starts, lengths = spans.starts[spans.firsts[rows]], spans.lengths[spans.firsts[rows]]
     mass, logits, subject = mass[rows], logits[rows], subject[rows]
     chances = 1 / (1 + np.exp(-logits))
-    columns = [
+    columns: list[ArrayLike] = [
         logits,
         _logit(mass) / 2,
         mass,
@@ -87,7 +88,7 @@ def absent_candidates(
     usage = np.log1p(lexicon.counts_of(np.fromiter(phrases, np.int64))) / 4
     lengths = np.array([len(stems) for stems in phrases.values()])
     overlap = np.array([sum(s in held for s in stems) for stems in phrases.values()]) / lengths
-    columns = [
+    columns: list[ArrayLike] = [
         np.logaddexp(_logit(mass), subject) - math.log(2) if subjects else _logit(mass),
         _logit(mass) / 2,
         mass > 0,
@@ -132,7 +133,7 @@ def _logit(mass: Floats) -> Floats:
     return np.log((mass + 1e-3) / (1.05 - mass), dtype=np.float32)
 
 
-def _table(columns: list[object], rows: int) -> Floats:
+def _table(columns: list[ArrayLike], rows: int) -> Floats:
     table = np.empty((len(columns), rows), np.float32)
     for index, column in enumerate(columns):
         table[index] = column

@@ -25,7 +25,8 @@ class Ranker(BaseModel):
         linear, hidden, output = self._arrays
         used = evidence[:, : len(linear)]
         units = np.maximum(used @ hidden[:-1] + hidden[-1], 0)
-        return np.divide(1 + np.tanh((used @ linear + units @ output + self.bias) / 2), 2)
+        logits = used @ linear + units @ output + self.bias
+        return np.asarray(1 + np.tanh(logits / 2)) / 2  # The logistic function; cannot overflow.
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:

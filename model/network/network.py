@@ -122,7 +122,7 @@ class Network(nn.Module):
 
 
 def _rows(sequences: Tensor, rows: Tensor) -> Tensor:
-    return sequences.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)
+    return sequences.flatten(0, 1).index_select(0, rows.flatten()).view(*rows.shape, -1)
 
 
 def _subject_head(architecture: Architecture, vocabulary: Vocabulary) -> SubjectHead | None:

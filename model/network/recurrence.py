@@ -33,7 +33,7 @@ class HyperbolicGRU(nn.Module):
 
     def forward(self, inputs: Tensor, state: Tensor) -> Tensor:
         """[batch, steps, input size] and [batch, size] give [batch, steps, size]."""
-        projected = (inputs @ (self.input_weights.flatten(1) / self.scale)).unflatten(-1, (3, -1))
+        projected = torch.tensordot(inputs, self.input_weights / self.scale, dims=1)
         biases = bounded_exp0(self.biases / self.scale, BIAS_RADIUS)
         run = fused.run if self.may_fuse and fused.can_run(inputs) else run_plainly
         gains = self.gains * self.scale
@@ -59,7 +59,7 @@ def run_plainly(
 
     states = []
     for x in inputs.unbind(1):
-        from_state = (state @ weights[:, :2].flatten(1)).unflatten(-1, (2, -1))
+        from_state = torch.tensordot(state, weights[:, :2], dims=1)
         r, z = torch.sigmoid(gains * log0(affine(from_state, x[:, :2], biases[:2]))).unbind(1)
         candidate = affine((r * state) @ weights[:, 2], x[:, 2], biases[2])
         h = exp0(state)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_]{2,}")
 # Each word, with the word before it or the full stop that it follows.
 _IN_CONTEXT = re.compile(r"([^\W_]++|^|[.?!:])[^\w.?!:]*+(?=([^\W_]{2,48}))")
 
@@ -40,16 +40,20 @@ class CapitalsCensus:
         return {word.lower(): word for count, word in frequent if count > 2 * counts[word.lower()]}
 
 
-def recase(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:
-    """Gives words their usual case. Acronyms stay, unless the whole text was in capitals."""
+def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:
+    """Lowers the capitals that a word does not usually have. Acronyms stay, unless the whole text
+    was in capitals, and so do single letters, whose case is their meaning: "C", "vitamin D"."""
 
     def recased(match: re.Match[str]) -> str:
         word = match[0]
-        if len(word) == 1:  # Its case is its meaning: "C", "vitamin D". The "s" of "'s" has none.
-            return word.lower() if phrase[: match.start()].endswith("'") else word
-        plain = word.islower() or (word.isalpha() and (shouted or word.istitle()))
-        return (
-            usual.get(word.lower(), word.lower() if plain else word) if plain or shouted else word
-        )
+        if not (shouted or (word.isalpha() and word.istitle())):
+            return word
+        return usual.get(word.lower(), word.lower() if word.isalpha() else word)
 
-    return _WORD.sub(recased, phrase)
+    return _WORD.sub(recased, phrase).replace("'S", "'s" if shouted else "'S")
+
+
+def in_usual_case(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:
+    """Also gives capitals back to the words that usually have them."""
+    lowered = without_styling(phrase, usual, shouted=shouted)
+    return _WORD.sub(lambda word: usual.get(word[0], word[0]), lowered)

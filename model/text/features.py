@@ -23,7 +23,7 @@ _BUCKETS = [
     *(RARITY_BUCKETS, len(_POSITION_EDGES) + 1, len(Shape), len(Gap), len(Gap)),
     *[len(_SHARE_EDGES) + 1] * 3,
 ]
-_OFFSETS = np.cumsum([0, *_BUCKETS[:-1]])
+_OFFSETS: Ints = np.cumsum([0, *_BUCKETS[:-1]])
 TOKEN_FEATURES, TOKEN_FEATURE_VALUES = len(_BUCKETS), sum(_BUCKETS)
 PHRASE_FEATURES = LONGEST_PHRASE + 10
 
@@ -52,7 +52,7 @@ def token_features(tokens: Tokens, rarity: NDArray[np.uint8], spans: Spans, usag
     columns[11, spans.starts[alone]] = share[alone]
     np.maximum.at(columns[12], spans.starts, share * ~alone)
     np.maximum.at(columns[13], spans.lasts, share * ~alone)
-    return np.add(columns.T, _OFFSETS)
+    return columns.T + _OFFSETS
 
 
 def phrase_features(tokens: Tokens, spans: Spans, usage: Counts) -> Floats:

@@ -1,5 +1,6 @@
 """How a phrase is written in a result."""
 
+import re
 from collections import ChainMap, Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -7,13 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from model.records.record import FieldName
-from model.text.casing import recase
+from model.text.casing import in_usual_case, without_styling
 from model.text.spans import is_phrase
 from model.text.tokens import Tokens
 from model.text.vocabulary import Vocabulary
 from model.text.words import phrase_hash
 
 _OCCURRENCES_COMPARED = 8
+_SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•]| [-–])[ "'“‘(\[]*$""")
 
 
 class Speller:
@@ -34,26 +36,20 @@ class Speller:
             counts = Counter(free)
             return min(counts, key=lambda text: (sum(map(str.isupper, text)), -counts[text]))
         field, start, end = places[-1]
-        text, shouted = self._texts[field][start:end], self._texts[field].isupper()
+        text = self._texts[field][start:end]
         usual = self._own_spellings(positions[len(places) - 1], length)
-        if field != "title" and not shouted:  # Only the sentence's first word is in doubt.
-            opening, space, rest = text.partition(" ")
-            if not rest.istitle():
-                return recase(opening, usual) + space + rest
-        elif (
-            field == "title"
-            and start
-            and self._title_is_a_sentence
-            and self._mid_sentence(field, start)
-        ):
-            return text
-        return recase(text, usual, shouted=shouted)
+        opening, space, rest = text.partition(" ")
+        if field in self._in_sentence_case and not rest.istitle():
+            return (
+                without_styling(opening, usual) + space + rest
+            )  # Only the first word is in doubt.
+        return without_styling(text, usual, shouted=self._texts[field].isupper())
 
     def _absent(self, stems: Sequence[int]) -> str:
         if usual := self._vocabulary.lexicon.spellings_of(np.array([phrase_hash(stems)]))[0]:
             return usual
         text = " ".join(map(self._word, stems))
-        return recase(text, self._vocabulary.capitalised) if is_phrase(text) else ""
+        return in_usual_case(text, self._vocabulary.capitalised) if is_phrase(text) else ""
 
     def _word(self, stem: int) -> str:
         if len(in_record := np.flatnonzero(self._tokens.stems == stem)):
@@ -62,7 +58,7 @@ class Speller:
 
     def _own_spellings(self, first: int, length: int) -> Mapping[str, str]:
         """The record's own free spellings of these words, before the usual ones."""
-        own = {}
+        own: dict[str, str] = {}
         for word in self._tokens.words[first : first + length].tolist():
             for position in np.flatnonzero(self._tokens.words == word)[:_OCCURRENCES_COMPARED]:
                 field, start, end = self._tokens.place(position)
@@ -72,22 +68,19 @@ class Speller:
         return ChainMap(own, self._vocabulary.capitalised)
 
     def _is_free(self, field: FieldName, start: int) -> bool:
-        return field != "title" and field not in self._shouted and self._mid_sentence(field, start)
-
-    def _mid_sentence(self, field: FieldName, start: int) -> bool:
-        before = self._texts[field][max(0, start - 4) : start].rstrip(" \"'“‘([")
-        return (
-            (before != ""
-            and before[-1] not in ".?!:—-–")
-            or self._texts[field][start - 1 : start] == "-"
-        )
+        before = self._texts[field][max(0, start - 5) : start]
+        return field in self._in_sentence_case and not _SENTENCE_BREAK.search(before)
 
     @cached_property
-    def _shouted(self) -> set[FieldName]:
-        return {field for field, text in self._texts.items() if text.isupper()}
+    def _in_sentence_case(self) -> set[FieldName]:
+        """The fields whose capitals, inside a sentence, are those of names."""
+        return {
+            field
+            for field, text in self._texts.items()
+            if not text.isupper() and not (field == "title" and _in_title_case(text))
+        }
 
-    @cached_property
-    def _title_is_a_sentence(self) -> bool:
-        """Then its capitals, after the first, are those of names."""
-        initials = [word[0] for word in self._texts["title"].split()[1:] if len(word) > 4]
-        return 2 * sum(map(str.islower, initials)) > len(initials)
+
+def _in_title_case(title: str) -> bool:
+    initials = [word[0] for word in title.split()[1:] if len(word) > 4]
+    return 2 * sum(map(str.islower, initials)) <= len(initials)

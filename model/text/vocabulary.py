@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import orjson
@@ -61,7 +62,7 @@ class Vocabulary:
             "spellings": self.lexicon.spellings,
             "capitalised": self.capitalised,
         }
-        counts = {
+        counts: dict[str, NDArray[Any]] = {
             "rarity": self.rarity,
             "subjects": self.subjects,
             "phrase_hashes": self.lexicon.hashes,

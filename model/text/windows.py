@@ -18,7 +18,8 @@ def cut_windows(tokens: Tokens, size: int, most: int) -> Windows:
     if len(tokens) <= size:
         return Windows([tokens], len(tokens))
     title = np.arange(min(int(tokens.in_title.sum()), size // 8))
-    pieces, start = [], len(title)
+    pieces: list[Tokens] = []
+    start = len(title)
     while start < len(tokens) and len(pieces) < most:
         end = _at_punctuation(tokens, start + size - len(title), size // 8)
         pieces.append(tokens[np.append(title, np.arange(start, end))])

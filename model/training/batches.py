@@ -9,6 +9,7 @@ import numpy as np
 from model.text.features import Counts, Floats
 from model.text.lexicon import HashIndex, Lexicon
 from model.text.source import Source, SourceBatch, batch_sources, pad, read_source
+from model.text.spans import Flags
 from model.text.tokens import Ints, PhraseFinder, Tokens, phrase_stems, tokenise
 from model.text.vocabulary import END, MARKER, SEPARATOR, UNKNOWN, Vocabulary
 from model.training.census import label_hashes
@@ -79,7 +80,7 @@ class BatchMaker:
         self._subjects = HashIndex(self.vocabulary.subjects)
 
     def make(self, draws: Sequence[Draw], random: np.random.Generator | None = None) -> Batch:
-        """With `random` the examples are training data, and are disturbed; without, they are not."""
+        """With `random`, the examples are taken as training data, and disturbed."""
         listed = [np.fromiter(sorted(label_hashes(draw.example)), np.int64) for draw in draws]
         sources = [self._source(*pair, random) for pair in zip(draws, listed, strict=True)]
         rows = [self._rows(s, d.example, random) for s, d in zip(sources, draws, strict=True)]
@@ -150,8 +151,8 @@ class BatchMaker:
         return np.stack([records, subjects])[:, subjects >= 0]
 
 
-def _among(hashes: Ints, few: Ints) -> np.typing.NDArray[np.bool_]:
-    return np.logical_or.reduce(few[:, None] == hashes, axis=0)
+def _among(hashes: Ints, few: Ints) -> Flags:
+    return np.asarray((few[:, None] == hashes).any(0))
 
 
 def _listed(phrases: list[Phrase]) -> list[int]:

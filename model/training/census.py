@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from model.text.casing import CapitalsCensus, recase
+from model.text.casing import CapitalsCensus, in_usual_case
 from model.text.features import RARITY_BUCKETS
 from model.text.lexicon import Lexicon
 from model.text.spans import find_spans, is_phrase
@@ -119,7 +119,9 @@ def _lexicon(
     for row in (lexicon.counts[:, Lexicon.LISTED] >= config.min_count).nonzero()[0].tolist():
         label = commonest.get(hashes.item(row), "")
         if not spellings[row] and is_phrase(label):
-            spellings[row] = recase(label, capitalised, shouted=label.isupper() and " " in label)
+            spellings[row] = in_usual_case(
+                label, capitalised, shouted=label.isupper() and " " in label
+            )
     return Lexicon(hashes, lexicon.counts, spellings)
 
 

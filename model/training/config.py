@@ -23,7 +23,7 @@ class Config(Architecture):
     shared_vocabulary: bool = False
     word_vectors: str | None = None
 
-    file_weights: dict[str, NonNegativeFloat] = {}
+    file_weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
     title_only_share: float = Field(0.12, ge=0, le=1)
     word_masking: float = Field(0.08, ge=0, lt=1)
     hint_masking: float = Field(0.15, ge=0, lt=1)

@@ -68,7 +68,7 @@ class Objective(nn.Module):
     def _state_norms(self, encoded: Encoded) -> dict[str, Tensor]:
         if not self.network.architecture.hyperbolic:
             return {}
-        states = encoded.states.detach().unflatten(-1, (2, -1))
+        states = encoded.states.detach().view(-1, encoded.states.shape[-1] // 2)
         norms = (states.norm(dim=-1) / math.sqrt(states.shape[-1])).tanh()
         return {"state_norm": norms.mean(), "at_boundary": (norms > 0.995).float().mean()}
 

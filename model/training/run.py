@@ -39,6 +39,8 @@ def train(
     with _claimed(folder) if team.leads else nullcontext():
         shelves = _read("training", train_files, config, journal)
         validation = _read("validation", valid_files, config, journal)
+        for name in sorted(config.file_weights.keys() - {shelf.name for shelf in shelves}):
+            journal.say(f"file_weights names {name}, but no training file is called so")
         origin = {
             "train": [shelf.summary() for shelf in shelves],
             "valid": [shelf.summary() for shelf in validation],

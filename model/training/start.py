@@ -1,5 +1,7 @@
 """The weights that a run starts from."""
 
+import math
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -73,7 +75,7 @@ def _reduced(vectors: Tensor, size: int) -> Tensor:
     vectors = vectors - vectors.mean(0)
     axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors.flip(1)
     reduced = torch.nn.functional.pad(vectors @ axes, (0, size - len(axes)))
-    return torch.nn.functional.normalize(reduced) * (_VECTOR_SPREAD * size**0.5)
+    return torch.nn.functional.normalize(reduced) * (_VECTOR_SPREAD * math.sqrt(size))
 
 
 def _inherit(network: Network, weights: Weights) -> None:

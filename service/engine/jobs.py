@@ -64,14 +64,13 @@ class Preparer:
     def _truncated(self, tokens: Tokens, read: int, fields: dict[FieldName, CleanText]) -> Notice:
         name, start, end = tokens.place(read - 1)
         message = (
-            f"The model read {read:,} of {len(tokens):,} tokens (max_windows is {self.max_windows}), "
-            f"up to character {fields[name].source_span(start, end)[1]:,} of {name}."
+            f"The model read {read:,} of {len(tokens):,} tokens, up to character "
+            f"{fields[name].source_span(start, end)[1]:,} of {name}. "
+            f"The limit on windows is {self.max_windows}."
         )
         return Notice(code="truncated", message=message)
 
 
 def _left_out(names: list[FieldName]) -> Notice:
-    message = (
-        f"Not English, so not read: {', '.join(names)}. Set check_language to false to read all."
-    )
+    message = f"Not read, as not English: {', '.join(names)}. Turn check_language off to read it."
     return Notice(code="unsupported_language", message=message)

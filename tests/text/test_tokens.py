@@ -86,6 +86,7 @@ def test_windows_cover_the_text_once_and_each_has_the_title():
         ("Flash Memory", "", "flash memory"),
         ("FLASH MEMORY", "", "flash memory"),
         ("", "Flash memory wears.", "flash memory"),
+        ("", "kalman filters track.", "kalman filters"),
         ("Fast Kalman Filters", "", "Kalman filters"),
         ("Tracking with Zygo filters today", "", "Zygo filters"),
         ("Zygo Filters", "We praise Zygo and filters.", "Zygo filters"),

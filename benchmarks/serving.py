@@ -44,7 +44,10 @@ def throughput(workload: Workload) -> Iterator[Row]:
     keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
     keybert(warm_up[:2])
     few = records[: workload.share(20)]
-    yield compare(RATE, rate.per_cpu_second, "KeyBERT", len(few) / cpu_seconds(keybert, few))
+    in_turn = sum(cpu_seconds(keybert, [record]) for record in few)
+    yield compare(RATE, rate.per_cpu_second, "KeyBERT, a record a call", len(few) / in_turn)
+    at_once = cpu_seconds(keybert, few)
+    yield compare(RATE, rate.per_cpu_second, "KeyBERT, all in one call", len(few) / at_once)
 
 
 def latency(workload: Workload) -> Iterator[Row]:

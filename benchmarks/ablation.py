@@ -35,7 +35,7 @@ ADDITIONS: dict[str, dict[str, Any]] = {
 def main(
     train: Annotated[Path, typer.Argument(help="A folder of training files.")],
     valid: Annotated[Path, typer.Argument(help="A folder of validation files.")],
-    records: Annotated[int, typer.Option(help="Training records for each run.")] = 6000,
+    records: Annotated[int, typer.Option(help="Training records for each run.")] = 5000,
     seeds: Annotated[int, typer.Option(help="Runs of each geometry.")] = 3,
 ) -> None:
     """Print a Markdown table. 500 validation records calibrate, and 1,000 others are scored."""

@@ -63,8 +63,11 @@ class Proposer:
     ) -> Iterator[Proposal]:
         encoding = self.runtime.encode(batch_sources(sources, self.architecture.segment_tokens))
         decoded: list[dict[Stems, float]] = [defaultdict(float) for _ in sources]
+        give_up_ratio = self.decoding.give_up_ratio
         for plan in plans_for(self.architecture, self.decoding.depth):
-            found = beam_search(self.runtime, encoding, len(sources), plan, width, heartbeat)
+            found = beam_search(
+                self.runtime, encoding, len(sources), plan, width, heartbeat, give_up_ratio
+            )
             for source, endings, phrases in zip(sources, found, decoded, strict=True):
                 # The beam covers a sliver of all lists, so shares of it say more than raw values.
                 total = sum(ending.probability for ending in endings) if plan.dividers else 1.0

@@ -15,8 +15,6 @@ from model.text.vocabulary import END, MARKER, SEPARATOR
 
 Chances = NDArray[np.float64]
 
-# A record leaves the batch when its whole beam is worth less than this share of what has ended.
-HOPELESS = 0.25
 ENDINGS_PER_BEAM = 4
 
 
@@ -52,12 +50,13 @@ def beam_search(
     plan: Plan,
     width: int,
     heartbeat: Callable[[], None] = lambda: None,
-    hopeless: float = HOPELESS,
+    give_up_ratio: float = 0.0,
 ) -> list[list[Ending]]:
     """For each record, the likeliest sequences that were closed, best first.
 
     Every hypothesis is also closed at every step, which costs nothing and takes no place in the
-    beam, so there are more endings than the beam is wide.
+    beam, so there are more endings than the beam is wide. A record leaves the batch when its whole
+    beam is worth less than `give_up_ratio` times what has ended.
     """
     memory, state = encoding.memory, encoding.state
     beam = _Beam.opened(batch, plan.opener)
@@ -67,7 +66,7 @@ def beam_search(
         step = runtime.step(memory, state, beam.parents, beam.previous, width, plan.copy_only)
         endings.add(beam, beam.chances * step.controls[..., plan.closers].sum(-1))
         state, beam = step.state, beam.extended(step, plan.dividers, width)
-        hopeful = beam.chances.sum(1) > hopeless * endings.total[beam.records]
+        hopeful = beam.chances.sum(1) > give_up_ratio * endings.total[beam.records]
         if not hopeful.any():
             break
         if not hopeful.all():

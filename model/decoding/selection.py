@@ -7,6 +7,9 @@ from itertools import islice
 
 from model.decoding.candidates import Stems
 
+# Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.
+_NESTED_FLOOR, _ADJECTIVE_FLOOR = 0.2, 0.3
+_ADJECTIVE = re.compile(r"[a-z]{3}(al|ic|ous|ive|[ai]ble|ed|lly)$")
 _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
 # What spellings of one phrase differ in. Matched before lowering, so that acronyms stay whole.
 _SPELLING_VARIANTS = re.compile(
@@ -26,25 +29,41 @@ class Phrase:
         return cls(stems, score, list(islice(positions, _MOST_OCCURRENCES)))
 
 
-def without_echoes(phrases: Iterable[Phrase], *, drop_nested: bool) -> Iterator[Phrase]:
-    """Drops, of phrases that come best first, those that only repeat a better one."""
-    kept: list[Phrase] = []
-    spellings: set[str] = set()
+def distinct(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
+    """Of phrases that come best first, one for "data set" and "datasets", and one for
+    "optimisation" and "optimization"."""
+    seen: set[str] = set()
     for phrase in phrases:
-        # "data set" and "datasets" are one phrase, as are "optimisation" and "optimization".
-        spelling = _SPELLING_VARIANTS.sub("", phrase.text).lower()
-        nested = drop_nested and any(_is_needless(phrase, better) for better in kept)
-        if spelling not in spellings and not nested:
-            spellings.add(spelling)
+        if (spelling := _SPELLING_VARIANTS.sub("", phrase.text).lower()) not in seen:
+            seen.add(spelling)
+            yield phrase
+
+
+def without_needless(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
+    """Drops, of phrases that come best first, those that add nothing to a better one."""
+    kept: list[Phrase] = []
+    for phrase in phrases:
+        if not any(_is_needless(phrase, better) for better in kept):
             kept.append(phrase)
             yield phrase
 
 
+def is_lone_adjective(phrase: Phrase, usual: str) -> bool:
+    """ "Political" scores well only because authors list "politics", which has the same stem."""
+    doubtful = phrase.score < _ADJECTIVE_FLOOR and len(phrase.stems) == 1
+    return (
+        doubtful and usual.removesuffix("s") != phrase.text and bool(_ADJECTIVE.search(phrase.text))
+    )
+
+
 def _is_needless(phrase: Phrase, better: Phrase) -> bool:
-    """A phrase and its own sub-phrase both have cause only if the text also uses the shorter one
-    alone, or if just one of them is in the text."""
+    """There is cause for a phrase and its sub-phrase if only the shorter is in the text, or if the
+    text also uses it alone and both are likely."""
     short, long = sorted((phrase, better), key=lambda one: len(one.stems))
     size = len(short.stems)
     if all(long.stems[i : i + size] != short.stems for i in range(len(long.stems) - size + 1)):
         return False
-    return len(short.positions) <= len(long.positions) < _MOST_OCCURRENCES
+    if not long.positions:
+        return not short.positions
+    never_alone = len(short.positions) <= len(long.positions) < _MOST_OCCURRENCES
+    return never_alone or phrase.score < _NESTED_FLOOR

@@ -39,6 +39,7 @@ class Decoding(BaseModel):
 
     beam_width: int = Field(ge=1, le=MAX_BEAM_WIDTH)
     depth: int = Field(ge=1)
+    give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool
     present: Ranker = Ranker()
     absent: Ranker = Ranker()

@@ -11,10 +11,10 @@ from model.records.record import FieldName
 from model.text.casing import in_usual_case, without_styling
 from model.text.spans import is_phrase
 from model.text.tokens import Tokens
-from model.text.vocabulary import Vocabulary
+from model.text.vocabulary import UNKNOWN, Vocabulary
 from model.text.words import phrase_hash
 
-_OCCURRENCES_COMPARED = 8
+_COMPARED = 8  # Occurrences of a phrase or word; more would rarely change its spelling.
 _SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•]| [-–])[ "'“‘(\[]*$""")
 
 
@@ -26,28 +26,33 @@ class Speller:
 
     def spell(self, stems: Sequence[int], positions: Sequence[int]) -> str:
         """Empty if the words of an absent phrase do not make a phrase."""
-        return self._present(positions, len(stems)) if positions else self._absent(stems)
+        usual = self.usual(stems)
+        if not positions:
+            return usual or self._word_by_word(stems)
+        text = self._present(positions, len(stems), usual)
+        return text if usual.endswith("'s") else text.removesuffix("'s")
 
-    def _present(self, positions: Sequence[int], length: int) -> str:
-        """As the record spells it where capitals were the author's free choice, if anywhere."""
-        places = [self._tokens.place(first, length) for first in positions[:_OCCURRENCES_COMPARED]]
-        free = [self._texts[f][start:end] for f, start, end in places if self._is_free(f, start)]
-        if free:
-            counts = Counter(free)
-            return min(counts, key=lambda text: (sum(map(str.isupper, text)), -counts[text]))
-        field, start, end = places[-1]
-        text = self._texts[field][start:end]
-        usual = self._own_spellings(positions[len(places) - 1], length)
+    def usual(self, stems: Sequence[int]) -> str:
+        """How authors spell the phrase, or nothing if they rarely list it."""
+        return self._vocabulary.lexicon.spellings_of(np.array([phrase_hash(stems)]))[0]
+
+    def _present(self, positions: Sequence[int], length: int, usual: str = "") -> str:
+        """The record's spelling, from where capitals were the author's free choice, if anywhere.
+        Of "education" and "educational", the one that authors list."""
+        found = {first: self._tokens.place(first, length) for first in positions[:_COMPARED]}
+        written = {first: self._texts[f][start:end] for first, (f, start, end) in found.items()}
+        listed = usual.lower().removesuffix("s")
+        firsts = [n for n in found if written[n].lower().removesuffix("s") == listed] or [*found]
+        if free := Counter(written[n] for n in firsts if self._is_free(*found[n][:2])):
+            return min(free, key=lambda text: (sum(map(str.isupper, text)), -free[text]))
+        field, text = found[firsts[-1]][0], written[firsts[-1]]
+        capitals = self._capitals(firsts[-1], length)
         opening, space, rest = text.partition(" ")
         if field in self._in_sentence_case and not rest.istitle():
-            return (
-                without_styling(opening, usual) + space + rest
-            )  # Only the first word is in doubt.
-        return without_styling(text, usual, shouted=self._texts[field].isupper())
+            return without_styling(opening, capitals) + space + rest  # Only this word is in doubt.
+        return without_styling(text, capitals, shouted=self._texts[field].isupper())
 
-    def _absent(self, stems: Sequence[int]) -> str:
-        if usual := self._vocabulary.lexicon.spellings_of(np.array([phrase_hash(stems)]))[0]:
-            return usual
+    def _word_by_word(self, stems: Sequence[int]) -> str:
         text = " ".join(map(self._word, stems))
         return in_usual_case(text, self._vocabulary.capitalised) if is_phrase(text) else ""
 
@@ -56,14 +61,19 @@ class Speller:
             return self._present(in_record.tolist(), 1)
         return self._vocabulary.outputs[int(np.argmax(self._vocabulary.output_stems == stem))]
 
-    def _own_spellings(self, first: int, length: int) -> Mapping[str, str]:
-        """The record's own free spellings of these words, before the usual ones."""
+    def _capitals(self, first: int, length: int) -> Mapping[str, str]:
+        """The record's own free spellings of these words, before the usual ones. Its capital on a
+        common word is passed over: that comes from a name such as "Energy Policy"."""
         own: dict[str, str] = {}
-        for word in self._tokens.words[first : first + length].tolist():
-            for position in np.flatnonzero(self._tokens.words == word)[:_OCCURRENCES_COMPARED]:
+        words = self._tokens.words[first : first + length]
+        for word, is_common in zip(
+            words, self._vocabulary.input_ids(words) != UNKNOWN, strict=True
+        ):
+            for position in np.flatnonzero(self._tokens.words == word)[:_COMPARED]:
                 field, start, end = self._tokens.place(position)
                 written = self._texts[field][start:end]
-                if self._is_free(field, start) and not own.get(written.lower(), "").islower():
+                telling = self._is_free(field, start) and not (is_common and written.istitle())
+                if telling and not own.get(written.lower(), "").islower():
                     own[written.lower()] = written
         return ChainMap(own, self._vocabulary.capitalised)
 

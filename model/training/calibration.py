@@ -1,7 +1,7 @@
 """Fits the rankers, and the cuts, to validation records."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -22,9 +22,11 @@ HIDDEN_UNITS = 16
 _TITLE_ONLY_EVERY = 3
 _PULL = 8.0  # In nats, towards the starting ranker: it counts for much only against few records.
 _CUTS = np.arange(0.04, 0.6, 0.005)
-# Better no absent phrase than a wrong one: for them precision counts double.
-_PRESENT_BETA, _ABSENT_BETA = 1.0, 0.5
+_ABSENT_BETA = 1 / 3  # Better no absent phrase than a wrong one: precision counts thrice.
 _TOLERANCE = 0.985
+
+# From each record's hits and phrases returned, [records, cuts], and gold phrases, [records, 1].
+Quality = Callable[[NDArray[Any], NDArray[Any], NDArray[Any]], NDArray[Any]]
 
 
 class Trial(NamedTuple):
@@ -43,8 +45,8 @@ def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -
     present, absent = trials(proposer, examples, config)
     start, learned = proposer.decoding, config.learned_ranking
     rankers = {
-        "present": fit_ranker(present, start.present, _PRESENT_BETA, learned=learned),
-        "absent": fit_ranker(absent, start.absent, _ABSENT_BETA, learned=learned),
+        "present": fit_ranker(present, start.present, _f1_at_m, learned=learned),
+        "absent": fit_ranker(absent, start.absent, _cautious_f, learned=learned),
     }
     return start.model_copy(update=rankers)
 
@@ -67,7 +69,9 @@ def trials(
     return present, absent
 
 
-def fit_ranker(trials: Sequence[Trial], start: Ranker, beta: float, *, learned: bool) -> Ranker:
+def fit_ranker(
+    trials: Sequence[Trial], start: Ranker, quality: Quality, *, learned: bool
+) -> Ranker:
     """Unless `learned`, only the first piece of evidence is used, and so the order is kept."""
     trials = [trial for trial in trials if trial.candidates.stems]
     if not trials:
@@ -75,7 +79,7 @@ def fit_ranker(trials: Sequence[Trial], start: Ranker, beta: float, *, learned: 
     evidence = torch.from_numpy(np.concatenate([t.candidates.evidence for t in trials])).double()
     correct = torch.from_numpy(np.concatenate([trial.correct for trial in trials])).double()
     ranker = _regression(evidence if learned else evidence[:, :1], correct, start)
-    return ranker.model_copy(update={"cut": _best_cut(trials, ranker, beta, start.cut)})
+    return ranker.model_copy(update={"cut": _best_cut(trials, ranker, quality) or start.cut})
 
 
 def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
@@ -115,16 +119,23 @@ def _parameters(ranker: Ranker, features: int) -> list[Tensor]:
     return parameters
 
 
-def _best_cut(trials: Sequence[Trial], ranker: Ranker, beta: float, fallback: float) -> float:
-    """The lowest cut whose F score is within a whisker of the best. The curve is flat there, and
-    indexers list more phrases than the authors of the validation records did."""
-    precision, recall = np.zeros((2, len(_CUTS)))
-    for trial in trials:
-        kept = ranker.scores(trial.candidates.evidence) >= _CUTS[:, None]
-        hits = (kept & trial.correct).sum(1)
-        precision += hits / kept.sum(1).clip(min=1)
-        recall += hits / max(1, len(trial.gold))
-    quality = precision * recall / (beta**2 * precision + recall + 1e-9)
-    if not quality.any():
-        return fallback
-    return round(float(_CUTS[np.argmax(quality >= _TOLERANCE * quality.max())]), 3)
+def _best_cut(trials: Sequence[Trial], ranker: Ranker, quality: Quality) -> float | None:
+    """The lowest cut within a whisker of the best. The curve is flat there, and indexers list
+    more phrases than the authors of the validation records did."""
+    kept = [ranker.scores(trial.candidates.evidence) >= _CUTS[:, None] for trial in trials]
+    hits = np.array([(k & trial.correct).sum(1) for k, trial in zip(kept, trials, strict=True)])
+    gold = np.array([[len(trial.gold)] for trial in trials])
+    curve = quality(hits, np.array([k.sum(1) for k in kept]), gold)
+    if not curve.any():
+        return None
+    return round(float(_CUTS[np.argmax(curve >= _TOLERANCE * curve.max())]), 3)
+
+
+def _f1_at_m(hits: NDArray[Any], returned: NDArray[Any], gold: NDArray[Any]) -> NDArray[Any]:
+    precision, recall = (hits / returned.clip(min=1)).mean(0), (hits / gold.clip(min=1)).mean(0)
+    return np.asarray(precision * recall / (precision + recall + 1e-9))
+
+
+def _cautious_f(hits: NDArray[Any], returned: NDArray[Any], gold: NDArray[Any]) -> NDArray[Any]:
+    """Pooled over the records, so that returning nothing for one costs no precision."""
+    return np.asarray(hits.sum(0) / (returned.sum(0) + _ABSENT_BETA**2 * gold.sum() + 1e-9))

@@ -40,6 +40,7 @@ class Config(Architecture):
 
     beam_width: int | None = Field(5, ge=1, le=MAX_BEAM_WIDTH)
     depth: int | None = Field(24, ge=1)
+    give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool = True
     learned_ranking: bool = True
 
@@ -54,11 +55,12 @@ class Config(Architecture):
         return Decoding(
             beam_width=self.beam_width or width,
             depth=self.depth or depth,
+            give_up_ratio=self.give_up_ratio,
             known_absent_only=self.known_absent_only,
         )
 
 
-_PAPER_BEAMS = {"beam_width": None, "depth": None}
+_PAPER_BEAMS = {"beam_width": None, "depth": None, "give_up_ratio": 0.001}
 _PAPER: dict[str, Any] = _PAPER_BEAMS | {
     "embedding_size": 100,
     "hidden_size": 150,

@@ -1,16 +1,18 @@
 """From a record's scored phrases to the keyphrases of its result."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 
 from model.decoding.attention import attention_for
 from model.decoding.candidates import Stems
 from model.decoding.proposer import Proposer
-from model.decoding.selection import Phrase, without_echoes
+from model.decoding.selection import Phrase, distinct, is_lone_adjective, without_needless
 from model.records.record import FieldName
 from model.text.cleaning import clean
 from model.text.source import Source
@@ -31,12 +33,16 @@ class Answer:
         self._job, self._sources, self._proposer = job, sources, proposer
         texts = {name: cleaned.text for name, cleaned in job.fields.items()}
         self._speller = Speller(texts, job.all_tokens, proposer.vocabulary)
+        self._finder = PhraseFinder(job.all_tokens)
+        self._excluded = _stems_of(tuple(job.options.exclude))
 
     def keyphrases(self, scores: Mapping[Stems, float]) -> list[Keyphrase]:
         options = self._job.options
         room = {True: options.max_present, False: options.max_absent}
         phrases = []
-        for phrase in without_echoes(self._eligible(scores), drop_nested=options.min_score is None):
+        least = options.min_score
+        ranked = self._chosen(scores) if least is None else self._above(scores, least, least)
+        for phrase in distinct(ranked):
             room[bool(phrase.positions)] -= 1
             if room[bool(phrase.positions)] >= 0:
                 phrases.append(phrase)
@@ -45,25 +51,34 @@ class Answer:
             self._explain(phrases, keyphrases)
         return sorted(keyphrases, key=lambda keyphrase: (-keyphrase["score"], keyphrase["key"]))
 
-    def _eligible(self, scores: Mapping[Stems, float]) -> Iterator[Phrase]:
-        """Spelt, best first. Left to decide, the model gives at least its best present phrase."""
-        options, decoding = self._job.options, self._proposer.decoding
-        cuts = {True: decoding.present.cut, False: decoding.absent.cut}
-        if options.min_score is not None:
-            cuts = dict.fromkeys(cuts, options.min_score)
-        excluded = {phrase_stems(clean(text, "title").text) for text in options.exclude}
-        finder, lowest = PhraseFinder(self._job.all_tokens), min(cuts.values())
-        owed = options.min_score is None
+    def _chosen(self, scores: Mapping[Stems, float]) -> list[Phrase]:
+        """The model's own choice, which holds at least its best present phrase."""
+        decoding = self._proposer.decoding
+        present_cut, absent_cut = decoding.present.cut, decoding.absent.cut
+        if list(self._job.fields) == ["title"]:  # A few words can mislead about the whole field.
+            absent_cut = max(absent_cut, present_cut)
+        chosen = [
+            phrase
+            for phrase in self._above(scores, present_cut, absent_cut)
+            if not is_lone_adjective(phrase, self._speller.usual(phrase.stems))
+        ]
+        if not any(phrase.positions for phrase in chosen):
+            chosen += islice(self._above(scores, 0, math.inf), 1)
+        return list(without_needless(chosen))
+
+    def _above(
+        self, scores: Mapping[Stems, float], present_cut: float, absent_cut: float
+    ) -> Iterator[Phrase]:
+        """Spelt, best first, and without those that the caller excluded."""
         for stems in sorted(scores, key=scores.__getitem__, reverse=True):
             score = round(scores[stems], SCORE_DECIMALS)
-            if score < lowest and not owed:
+            if score < min(present_cut, absent_cut):
                 return
-            phrase = Phrase.found(stems, score, finder.positions(stems))
-            present = bool(phrase.positions)
-            if stems not in excluded and (score >= cuts[present] or (present and owed)):
+            phrase = Phrase.found(stems, score, self._finder.positions(stems))
+            passes = score >= (present_cut if phrase.positions else absent_cut)
+            if passes and stems not in self._excluded:
                 phrase.text = self._speller.spell(stems, phrase.positions)
                 if phrase.text:
-                    owed &= not present
                     yield phrase
 
     def _keyphrase(self, phrase: Phrase) -> Keyphrase:
@@ -107,3 +122,8 @@ class Answer:
             name: [match.start() for match in _OUTSIDE_BASIC_PLANE.finditer(raw)]
             for name, raw in self._job.record.fields().items()
         }
+
+
+@lru_cache(maxsize=8)  # All the records of a batch or a bulk run share their list.
+def _stems_of(phrases: tuple[str, ...]) -> frozenset[Stems]:
+    return frozenset(phrase_stems(clean(phrase, "title").text) for phrase in phrases)

@@ -53,7 +53,7 @@ def exhaustive(text, plan):
 @pytest.mark.parametrize("plan", PLANS)
 def test_a_wide_beam_is_exhaustive_search(plan):
     texts = ["zuzu reef", "kiki kiki"]
-    for text, endings in zip(texts, search(texts, plan, 216, hopeless=0), strict=True):
+    for text, endings in zip(texts, search(texts, plan, 216), strict=True):
         assert {tuple(s): p for p, s in endings} == pytest.approx(exhaustive(text, plan), rel=1e-3)
         assert endings == sorted(endings, key=lambda ending: -ending.probability)
 
@@ -63,16 +63,18 @@ def test_beam_one_is_greedy():
     for _ in range(3):
         words = distributions("zuzu reef", plan, [path])[0, -1, UNKNOWN + 1 :]
         path.append(UNKNOWN + 1 + words.argmax().item())
-    (endings,) = search(["zuzu reef"], plan, 1, hopeless=0)
+    (endings,) = search(["zuzu reef"], plan, 1)
     assert sorted(symbols for _, symbols in endings) == [path[:size] for size in range(4)]
 
 
 def test_records_that_finish_early_leave_the_others_alone():
     texts, steps = ["reef", "We study zuzu worms on the dune and the reef.", "moths moths"], []
     plan = Plan(20, dividers=(SEPARATOR,), copy_only=True)
-    for text, endings in zip(texts, search(texts, plan, 3), strict=True):
+    for text, endings in zip(texts, search(texts, plan, 3, give_up_ratio=0.25), strict=True):
         steps.append([])
-        (alone,) = search([text], plan, 3, heartbeat=lambda: steps[-1].append(1))
+        (alone,) = search(
+            [text], plan, 3, give_up_ratio=0.25, heartbeat=lambda: steps[-1].append(1)
+        )
         assert {tuple(s): p for p, s in endings} == pytest.approx(
             {tuple(s): p for p, s in alone}, rel=1e-4
         )

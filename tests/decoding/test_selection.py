@@ -1,13 +1,16 @@
 import pytest
 
-from model.decoding.selection import Phrase, without_echoes
+from model.decoding.selection import Phrase, distinct, is_lone_adjective, without_needless
 from model.text.tokens import phrase_stems
 
 
+def phrase(text, times=1, score=0.5):
+    return Phrase(phrase_stems(text), score, list(range(times)), text)
+
+
 def kept(*phrases):
-    """From (text, times in the record) pairs, best first."""
-    ranked = [Phrase(phrase_stems(text), 0.5, list(range(n)), text) for text, n in phrases]
-    return [phrase.text for phrase in without_echoes(ranked, drop_nested=True)]
+    """From (text, times in the record, score), best first."""
+    return [one.text for one in without_needless(distinct(phrase(*given) for given in phrases))]
 
 
 @pytest.mark.parametrize(
@@ -34,3 +37,12 @@ def test_a_sub_phrase_needs_a_life_of_its_own():
     assert kept((long, 3), (short, 3)) == [long]
     assert kept((short, 3), (long, 3)) == [short]
     assert kept((long, 3), (short, 5)) == [long, short]
+    assert kept((long, 3), (short, 5, 0.17)) == [long]
+    assert kept((short, 3), (long, 0, 0.1)) == [short, long]
+    assert kept((short, 0), (long, 0)) == [short]
+
+
+def test_a_lone_adjective_needs_authors_who_list_it():
+    assert is_lone_adjective(phrase("political", score=0.2), usual="politics")
+    assert not is_lone_adjective(phrase("wearable", score=0.2), usual="wearables")
+    assert not is_lone_adjective(phrase("political science", score=0.2), usual="")

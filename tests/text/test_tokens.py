@@ -87,6 +87,8 @@ def test_windows_cover_the_text_once_and_each_has_the_title():
         ("FLASH MEMORY", "", "flash memory"),
         ("", "Flash memory wears.", "flash memory"),
         ("", "kalman filters track.", "kalman filters"),
+        ("", "Reef worms thrive, says The Reef Weekly.", "reef worms"),
+        ("", "We chart China's growth.", "China"),
         ("Fast Kalman Filters", "", "Kalman filters"),
         ("Tracking with Zygo filters today", "", "Zygo filters"),
         ("Zygo Filters", "We praise Zygo and filters.", "Zygo filters"),

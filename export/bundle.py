@@ -77,8 +77,6 @@ def open_bundle(folder: Path) -> Bundle:
         manifest = Manifest(**read_versioned(path, "bundle", FORMAT_VERSION))
     except ValidationError as error:
         raise HyansError(f"{path} is damaged at {error.errors()[0]['loc']}") from error
-    if manifest.tokenisation > TOKENISATION:
-        raise HyansError(f"{path} needs the newer tokenisation {manifest.tokenisation}; upgrade")
     files = {name: read_checked(folder / name, manifest.checksums.get(name, "")) for name in FILES}
     return Bundle(folder, manifest, Vocabulary.from_files(files))
 

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from model.errors import HyansError
+from model.text.tokens import TOKENISATION
 
 
 def checksum(content: bytes) -> str:
@@ -36,14 +37,12 @@ def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
     """The JSON file that describes a checkpoint or a bundle."""
     if not path.is_file():
         raise HyansError(f"{path.parent} is not a {kind}: {path} is missing")
+    known = {"format_version": newest, "tokenisation": TOKENISATION}
     try:
         content: dict[str, Any] = orjson.loads(path.read_bytes())
-        is_newer = content["format_version"] > newest
+        newer = [f"{key} {content[key]}" for key in known if content[key] > known[key]]
     except (ValueError, KeyError, TypeError) as error:
-        raise HyansError(f"{path} is damaged: it is not JSON with a format_version") from error
-    if is_newer:
-        raise HyansError(
-            f"{path} has the newer {kind} format {content['format_version']}, "
-            f"and this hyans reads formats up to {newest}; upgrade hyans"
-        )
+        raise HyansError(f"{path} is damaged: it is not JSON that gives its versions") from error
+    if newer:
+        raise HyansError(f"{path} is of a newer hyans, with {', '.join(newer)}; upgrade to open it")
     return content

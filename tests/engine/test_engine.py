@@ -8,9 +8,12 @@ import sys
 import pytest
 
 from model.errors import HyansError
+from model.evaluation.scoring import score
 from model.records.record import Record
 from service.engine.engine import Engine
 from service.engine.options import Options
+from service.evaluation import predictions_of, read_gold
+from tests.needs import needs_shared
 
 RECORD = Record(
     title="Query expansion for cross-language search engines",
@@ -40,7 +43,7 @@ def test_the_whole_ranking_is_ordered_distinct_and_placed(engine):
     assert order == sorted(order)
     assert len({key for _, key in order}) == len(order)
     assert "query expansion" in texts(result)[:2]
-    assert "information retrieval" in texts(result, "absent")
+    assert "query translation" in texts(result, "absent")
     for phrase in result["keyphrases"]:
         cited = {
             getattr(RECORD, s["field"])[s["start"] : s["end"]].lower() for s in phrase["spans"]
@@ -101,9 +104,9 @@ def test_a_long_text_is_read_in_windows_and_never_cut_silently(engine):
 
 
 def test_a_phrase_in_the_unread_rest_is_present(engine):
-    text = f"{RECORD.abstract} " * 12 + "So ends information retrieval."
+    text = f"{RECORD.abstract} " * 12 + "So ends query translation."
     hasty = Engine(device="cpu", threads=1, max_windows=1)
-    assert "information retrieval" in texts(ask(hasty, Record(text=text), **EVERYTHING))
+    assert "query translation" in texts(ask(hasty, Record(text=text), **EVERYTHING))
 
 
 def test_cuda_is_used_or_refused_but_never_faked(caplog):
@@ -120,3 +123,11 @@ def test_cuda_is_used_or_refused_but_never_faked(caplog):
 def test_the_engine_does_without_torch():
     code = "import sys, service.engine.engine as e; e.Engine(); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_bundled_model_holds_its_floor_and_its_calibration(engine):
+    records = read_gold(needs_shared("corpus/valid/kp20k.jsonl"))[:400]
+    rankings = list(map(predictions_of, engine.predict(records, Options(**EVERYTHING))))
+    scores = score(records, rankings, rankings, resamples=0)
+    assert scores["present"].metrics["f1@5"].value >= 35
+    assert max(kind.calibration_error for kind in scores.values()) <= 0.05

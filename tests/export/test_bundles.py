@@ -61,7 +61,7 @@ def test_a_damaged_or_missing_file_is_refused_by_name(name, folder):
 def test_a_newer_bundle_is_refused(key, folder):
     manifest = folder / bundle.MANIFEST_FILE
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {key: 99}))
-    with pytest.raises(HyansError, match=r"manifest\.json .* newer .* 99"):
+    with pytest.raises(HyansError, match=r"manifest\.json .* newer .* 99;"):
         Engine(folder)
 
 

@@ -1,6 +1,8 @@
 """The `hyans` command. Each subcommand imports what it needs only when it runs."""
 
+import logging
 import sys
+import traceback
 
 import typer
 
@@ -24,9 +26,21 @@ for command in (serve, predict, train, export, evaluate):
     app.command(cls=TrainCommand if command is train else None)(command)
 
 
+class _Notices(logging.Handler):
+    """Looks stderr up each time, because a progress bar replaces it to keep below the text."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr)
+
+
 def main() -> None:
+    logging.basicConfig(format="%(message)s", handlers=[_Notices()])
+    logging.getLogger("hyans").setLevel(logging.INFO)
     try:
         app()
     except (HyansError, OSError) as error:
         print(f"hyans: {error}", file=sys.stderr)
+        sys.exit(COULD_NOT_RUN)
+    except Exception:  # Python would exit with 1, which tells a script that the run finished.
+        traceback.print_exc()
         sys.exit(COULD_NOT_RUN)

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import stat
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import cast
 
 from model.errors import HyansError
-from model.records.choosing import encodable
 from model.records.formats import FieldNames, Format
 from model.records.reading import Entry, read_entries
 from model.records.rows import Notify, UnreadableFileError, bad_row
@@ -55,14 +55,14 @@ class Inputs:
         digest = hashlib.sha256()
         for file in self.files:
             with Path(file).open("rb") as stream:
-                digest.update(encodable(file).encode())
+                digest.update(os.fsencode(file))
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()
 
     def entries(self, notify: Notify) -> Iterator[Entry]:
         """One unreadable file among many costs one error result, not the run."""
         for file, size in zip(self.files, self._sizes, strict=True):
-            name = "stdin" if file == STDIN else encodable(file)
+            name = "stdin" if file == STDIN else _name(file)
             before = self.bytes_read
             try:
                 with _open(file) as stream:
@@ -74,6 +74,11 @@ class Inputs:
                     raise
                 yield Entry(name, 0, bad_row(1, str(error).removeprefix(f"{name}: ")))
             self.bytes_read = before + (size or 0)
+
+
+def _name(file: str) -> str:
+    """The same in any locale, since ids are made from it."""
+    return os.fsencode(file).decode(errors="replace")
 
 
 def _size(file: str) -> int | None:

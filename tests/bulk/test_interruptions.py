@@ -7,11 +7,12 @@ import subprocess
 
 import pytest
 
+from service.bulk.batches import BATCH_RECORDS
 from service.bulk.state import load_state, state_path
 from tests.bulk.command import command, predict, results, wait_until, write_records
 
-COUNT = 1000
-QUICK = ("--beam-width", 1)
+COUNT = 6 * BATCH_RECORDS
+QUICK = ("--beam-width", 1, "--device", "cpu")
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(job, stop):
 
 def test_a_full_disk_stops_the_run_cleanly_and_it_resumes(job):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
 
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     run = predict(*job, preexec_fn=limit_files, env=environment)

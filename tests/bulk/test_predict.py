@@ -35,7 +35,9 @@ def test_stdin_is_read_in_a_folder_with_modules_of_its_own(tmp_path):
     first, second = results(run.stdout)
     assert (run.returncode, first["id"], second["id"]) == (0, "r1", "r2")
     assert any("graph" in phrase["text"] for phrase in first["keyphrases"])
-    assert run.stderr.startswith(b"2 records: 2 ok.")
+    device, summary = run.stderr.decode().splitlines()
+    assert device.startswith(("Running on cpu: ", "Running on cuda: "))
+    assert summary.startswith("2 records: 2 ok.")
 
 
 def test_deleted_and_empty_records_are_normal(hyans, tmp_path):
@@ -76,10 +78,23 @@ def test_a_record_that_breaks_the_model_fails_alone(hyans, tmp_path, monkeypatch
     assert (status, [row["status"] for row in results(out)]) == (1, ["ok", "error", "ok"])
 
 
+def test_a_crash_is_not_mistaken_for_a_finished_run(hyans, tmp_path, monkeypatch):
+    monkeypatch.setattr(Engine, "predict", lambda *_: 1 / 0)
+    status, _, err = hyans(write_records(tmp_path / "a.jsonl", 1))
+    assert status == 2
+    assert "ZeroDivisionError" in err
+
+
 def test_shards_count_through_all_inputs(hyans, tmp_path):
     path = write_records(tmp_path / "a.jsonl", 4)
     shards = [hyans(path, SAMPLES / "marc.xml", f"--shard={i}/3")[1] for i in range(3)]
     assert [[row["id"] for row in results(out)] for out in shards] == [[0, 3], [1, "r1"], [2, "r2"]]
+
+
+def test_an_id_names_its_file_alike_in_any_locale(hyans, tmp_path):
+    name = "blé.txt".encode().decode("ascii", "surrogateescape")  # As under LC_ALL=C.
+    (tmp_path / name).write_text("Deep roots improve drought tolerance.")
+    assert results(hyans(name)[1])[0]["id"] == "blé.txt:0"
 
 
 def test_options_are_flags(hyans):

@@ -1,8 +1,9 @@
 """The rows of a CSV or TSV file."""
 
 import csv
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from model.records.choosing import gather
 from model.records.cursor import MAX_ROW_CHARACTERS, Cursor
@@ -44,8 +45,11 @@ class _Lines:
         return self._cursor.line - len(self._returned) + bool(unended)
 
     def feed(self, taken: list[str]) -> Iterator[str]:
-        while self.remain():
+        """A quote left open in a swallowed line would only run to the same bad end again."""
+        room = 1 if len(self._returned) > 1 else MAX_ROW_CHARACTERS
+        while room > 0 and self.remain():
             taken.append(self._returned.popleft() if self._returned else self._cursor.read_line())
+            room -= len(taken[-1])
             yield taken[-1]
 
     def put_back(self, lines: list[str]) -> None:
@@ -54,18 +58,31 @@ class _Lines:
 
 def _cells(lines: _Lines, header: Header) -> list[str]:
     taken: list[str] = []
-    separator = header.separator
-    try:
-        return next(
-            csv.reader(lines.feed(taken), delimiter=separator, skipinitialspace=True, strict=True)
-        )
-    except csv.Error:
-        lines.put_back(taken[1:])
-    # Many exporters never quote, so a quote that opens a cell may simply be part of its text.
-    cells = taken[0].rstrip("\r\n").split(separator)
-    if len(cells) == len(header.names) and (separator == "\t" or taken[0].count('"') % 2 == 0):
+    width = len(header.names)
+    cells = _parse(lines.feed(taken), header.separator)
+    if cells is not None and (len(taken) == 1 or not any(map(str.strip, cells[width:]))):
         return cells
+    lines.put_back(taken[1:])
+    for cells in _other_readings(taken[0], header.separator):
+        if cells and len(cells) == width:
+            return cells
     raise BadRowError("a quote is never closed, or one inside a cell is not doubled")
+
+
+def _other_readings(line: str, separator: str) -> Iterator[list[str] | None]:
+    # Spark and MySQL put a backslash before a quote, and people put a space after one.
+    doubled = line.replace('\\"', '""')
+    yield _parse([re.sub(rf'" ++(?=[{separator}\r\n]|$)', '"', doubled)], separator)
+    # Many exporters never quote, so a quote that opens a cell may simply be part of its text.
+    if separator == "\t" or line.count('"') % 2 == 0:
+        yield line.rstrip("\r\n").split(separator)
+
+
+def _parse(lines: Iterable[str], separator: str) -> list[str] | None:
+    try:
+        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return None
 
 
 def _is_filler(cells: list[str], header: Header) -> bool:

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from model.records.formats import Format
 from model.records.rows import UnreadableFileError
 from tests.records.reading import BOTH, read
 
@@ -28,6 +29,8 @@ def table(header=("id", "title", "abstract"), above="", **dialect):
         table(above="Holdings report,,\n,,\n"),
         table(above="Title,Holdings\n# Exported: 1 May\n"),
         table().replace("r2,", " r2 , ").replace("wheat,", "wheat ,"),
+        table().replace('",', '" ,').replace('"\r', '" \r'),
+        table(doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL),
         table() + ",,\n,,\n",
         table().replace("\r\n", ",\r\n"),
     ],
@@ -55,6 +58,22 @@ def test_a_bad_row_fails_alone_with_its_line(row, why):
 def test_a_quote_that_is_never_closed_loses_no_later_row():
     outcome = read('id,title\n1,"A\n2,B,b\n3,C')
     assert (outcome.ids, list(outcome.faults)) == (["3"], [2, 3])
+
+
+def test_a_quote_that_closes_in_a_later_row_loses_none_between():
+    outcome = read('id,title,abstract\n1,A,"a\n2,B,b\n3,Disks of 5",c\n')
+    assert (outcome.ids, list(outcome.faults)) == (["2", "3"], [2])
+
+
+def test_quotes_left_open_on_every_line_take_linear_work(monkeypatch):
+    fed, reader = [], csv.reader
+
+    def counting_reader(lines, **dialect):
+        return reader((fed.append(line) or line for line in lines), **dialect)
+
+    monkeypatch.setattr(csv, "reader", counting_reader)
+    assert len(read("id,title,abstract\n" + '1,5","b\n' * 1000, kind=Format.CSV).records) == 1000
+    assert len(fed) < 4000
 
 
 def test_unquoted_exports_keep_their_quotation_marks():

@@ -8,6 +8,7 @@ from typing import Any
 
 from model.records.choosing import Candidates, encodable, gather
 from model.records.formats import FieldNames, Format
+from model.records.json_values import parse
 from model.records.labels import split_labels, tidy_labels
 from model.records.layouts import JSON_LAYOUTS, OWN, Layout, usual_columns
 from model.records.record import FIELD_NAMES
@@ -149,15 +150,21 @@ def _select(value: object, path: str) -> list[Any]:
 
 
 def _text(item: object, path: str, record_id: str | int | None) -> str:
+    if path.endswith(_INVERTED_INDEX):
+        try:
+            return _uninverted(item)
+        except (AttributeError, TypeError, ValueError, OverflowError):
+            raise BadRowError(f"{path} must map words to their positions", record_id) from None
     if isinstance(item, str):
         return item
-    if path.endswith(_INVERTED_INDEX) and isinstance(item, dict):
-        try:
-            placed = sorted((int(at), word) for word, positions in item.items() for at in positions)
-        except (TypeError, ValueError, OverflowError):
-            raise BadRowError(f"{path} must map words to their positions", record_id) from None
-        return " ".join(word for _, word in placed)
     raise BadRowError(f"{path} must be a string, not {_type_name(item)}", record_id)
+
+
+def _uninverted(index: Any) -> str:
+    if isinstance(index, str):  # Databases and Parquet files keep the index as JSON in a string.
+        index = parse(index or "null") or {}
+    placed = sorted((int(at), word) for word, positions in index.items() for at in positions)
+    return " ".join(word for _, word in placed)
 
 
 def _id(value: JsonObject, layout: Layout) -> str | int | None:

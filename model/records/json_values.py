@@ -28,7 +28,7 @@ class _LostError(Exception):
 
 
 def is_json_object(line: str) -> bool:
-    return line.startswith("{") and isinstance(_parse(line), dict)
+    return line.startswith("{") and isinstance(parse(line), dict)
 
 
 def line_values(cursor: Cursor) -> Iterator[Located]:
@@ -36,7 +36,7 @@ def line_values(cursor: Cursor) -> Iterator[Located]:
     while cursor.next_visible():
         line = cursor.line
         try:
-            value = _parse(cursor.read_line().rstrip())
+            value = parse(cursor.read_line().rstrip().removesuffix(","))
         except BadRowError as error:
             value = error
         for record in _unwrapped(value) if isinstance(value, dict) else [value]:
@@ -46,6 +46,9 @@ def line_values(cursor: Cursor) -> Iterator[Located]:
 def document_values(cursor: Cursor) -> Iterator[Located]:
     """One JSON document or several in a row, streamed."""
     while start := cursor.next_visible():
+        if start == ",":  # Left when the lines of a list were cut out of it.
+            cursor.advance(1)
+            continue
         if start not in "[{":
             yield cursor.line, BadRowError("not valid JSON (expected { or [)")
             cursor.pass_over(LINE_END)
@@ -57,7 +60,7 @@ def document_values(cursor: Cursor) -> Iterator[Located]:
             return
 
 
-def _parse(text: str) -> object:
+def parse(text: str) -> object:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -151,7 +154,7 @@ def _value(cursor: Cursor) -> object:
     cursor.mark()  # The value is broken or not all fetched; its brackets show where it ends.
     _pass_value(cursor)
     try:
-        return _parse(cursor.since_mark())
+        return parse(cursor.since_mark())
     except BadRowError as error:
         return error
 

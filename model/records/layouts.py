@@ -95,7 +95,9 @@ XML_LAYOUTS = {  # By the name of the record's element.
         keyphrases=("BookDocument/KeywordList/Keyword",),
     ),
     "article": Layout(
-        id=tuple(f"front/*/article-id[@pub-id-type='{kind}']" for kind in ("doi", "pmid", "pmc")),
+        id=tuple(
+            f"front/*/article-id[@pub-id-type='{kind}']" for kind in ("doi", "pmid", "pmcid", "pmc")
+        ),
         title=("front/*/title-group/article-title", "front/*/title-group//trans-title"),
         subtitle=("front/*/title-group/subtitle",),
         abstract=("front/*/abstract", "front/*/trans-abstract", "front/*/typed-abstract"),
@@ -114,7 +116,7 @@ XML_LAYOUTS = {  # By the name of the record's element.
 # As DSpace, EPrints, PubMed, Scopus, Web of Science, Zotero and people name their columns.
 _COLUMN_NAMES = {
     "id": "id recordid identifier uuid handle eprintid itemid paperid articleid documentid eid "
-    "utuniquewosid ut doi pmid key identifieruri",
+    "publicationid utuniquewosid ut doi pmid key identifieruri",
     "title": "title articletitle documenttitle papertitle itemtitle maintitle titles ti "
     "titlealternative titre titel título titulo titolo",
     "subtitle": "subtitle",

@@ -15,6 +15,8 @@ _FORBIDDEN = re.compile(
     r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
     r"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[\da-fA-F]|[fF]{3}[eEfF]);"
 )
+# Java's serialisers write an emoji or a mathematical letter as two references, one for each half.
+_HALVES = re.compile(r"(?:&#(?:5[5-7]\d{3}|x[dD][\da-fA-F]{3});)+")
 # MARC elements take their numbers and codes as names, so that `245/a` is a path.
 _NAMED_BY = {"controlfield": "tag", "datafield": "tag", "subfield": "code"}
 _HEADINGS = frozenset({"title", "head"})
@@ -42,7 +44,7 @@ def parse(xml: str, first_line: int) -> Element:
     parser.EndElementHandler = lambda _: builder.end(names.pop())
     parser.CharacterDataHandler = builder.data
     try:
-        parser.Parse(_FORBIDDEN.sub(" ", xml), True)
+        parser.Parse(_HALVES.sub(_joined, _FORBIDDEN.sub(" ", xml)), True)
     except expat.ExpatError as error:
         why, line = expat.ErrorString(error.code), first_line + error.lineno - 1
         raise BadRowError(f"malformed XML in line {line}: {why}") from None
@@ -54,6 +56,12 @@ def running_text(element: Element) -> str:
     omitted = _NOT_PROSE | _HEADINGS if element.tag.endswith("abstract") else _NOT_PROSE
     paragraphs = "".join(_pieces(element, omitted)).split("\0")
     return "\n\n".join(text for paragraph in paragraphs if (text := paragraph.strip()))
+
+
+def _joined(halves: re.Match[str]) -> str:
+    numbers = re.findall(r"\w+", halves[0].replace("x", "0x"))
+    units = b"".join(int(number, 0).to_bytes(2, "big") for number in numbers)
+    return units.decode("utf-16-be", "replace")
 
 
 def _plain_name(name: str, attributes: dict[str, str]) -> str:

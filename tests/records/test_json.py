@@ -111,3 +111,16 @@ def test_unknown_fields_are_listed_with_the_remedy():
 )
 def test_an_abstract_is_found_without_a_title(record):
     assert read(json.dumps(record)).records[0].abstract.startswith("a b c")
+
+
+@pytest.mark.parametrize("name", ["input", "input.jsonl"])
+def test_lines_cut_out_of_a_list_may_keep_their_commas(name):
+    outcome = read('{"id": 1, "title": "A"},\n{"id": 2, "title": "B"},\n', name)
+    assert (outcome.ids, outcome.faults) == ([1, 2], {})
+
+
+def test_an_inverted_index_may_be_json_in_a_string():
+    indexes = ['{"roots": [1], "Deep": [0]}', "", "Deep roots"]
+    outcome = read("\n".join(json.dumps({"abstract_inverted_index": i}) for i in indexes))
+    assert [record.abstract for record in outcome.records] == ["Deep roots", None]
+    assert list(outcome.faults) == [3]

@@ -128,3 +128,8 @@ def test_elements_can_be_named():
     assert read(sample("marc.xml"), abstract="500.a").records[0].abstract == "Includes an index."
     assert read(sample("oai-dc.xml"), id="dc:identifier").ids[0] == "https://example.org/r1"
     assert read(sample("oai-dc.xml"), title="title").fields == BOTH
+
+
+def test_a_character_may_be_written_as_its_two_halves():
+    outcome = read("<dc><title>&#55349;&#56398; &#xD83C;&#xdf3e; &#55349;</title></dc>")
+    assert outcome.records[0].title == "\U0001d44e \U0001f33e \ufffd"

@@ -86,8 +86,15 @@ NOTICES = [
     ("we sort . ( c ) <digit> example ltd. all rights reserved .", "we sort ."),
     ("We sort. This article is protected by copyright. All rights reserved.", "We sort."),
     ("© 2018 Example B.V. All rights reserved. Background: We sort.", "We sort."),
+    ("We sort.(ABSTRACT TRUNCATED AT 250 WORDS)", "We sort."),
+    ("[No abstract available]", ""),
+    ("<p>Abstract not available.</p>", ""),
+    ("<jats:title>Abstract</jats:title><jats:p>No abstract</jats:p>", ""),
+    ("An abstract is not available for this content.", ""),
+    ("NaN", ""),
 ]
 REAL_WORDS = [
+    "No abstract machine is faster. None is smaller.",
     "Fewer relapsed (p < 0.05) among those aged > 60.",
     "If a<b and c>d then 0.1<z<0.9.",
     "A <digit> or [digit] before <EOS> in List<T>.",

@@ -19,7 +19,7 @@ _MARKUP = (
     markup.drop_markdown_emphasis,
 )
 _WORDS = (characters.compose, lines.join_broken_words)
-_BOILERPLATE = (notices.drop_copyright, labels.drop_labels)
+_BOILERPLATE = (notices.drop_copyright, labels.drop_labels, notices.drop_placeholders)
 
 _STEPS: dict[FieldName, tuple[Step, ...]] = {
     "title": (*_CHARACTERS, *_MARKUP, *_WORDS),

@@ -1,9 +1,9 @@
-"""The copyright notice after an abstract, or before it."""
+"""What publishers and databases put before an abstract, after it, or in its place."""
 
 import re
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit
+from model.text.cleaning.edits import Edit, substitutions
 
 _REACH = 500  # How far from an end of the field a notice may lie.
 _HINTS = ("©", "ⓒ", "(c)", "( c )", "copyright", "reserved", "published by", "access article")
@@ -35,6 +35,24 @@ _LEADING = re.compile(
     (?:\b(?:ltd|inc|llc|gmbh|b\.v)(?-i:(?![a-z]))\.? | [\w)]{{2}}\. | (?=\n\n) | $)""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
+
+_PLACEHOLDER = re.compile(
+    r"""\W*+(?:n/?a|nan|null|none|not\ available|unavailable
+      | (?:no|without)\ (?:abstract|description|summary)(?:\ is)?(?:\ available|\ provided)?
+      | (?:an\ )?abstract\ (?:is\ )?(?:not\ (?:available|provided)|unavailable)
+      | this\ (?:article|paper|item)\ (?:has\ no|does\ not\ have\ an)\ abstract
+    )(?:\ for\ this\ \w++)?\W*+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MEDLINE_CUT = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
+
+
+def drop_placeholders(text: str) -> Iterator[Edit]:
+    """Scopus writes `[No abstract available]`, a data frame `NaN`, and MEDLINE marks its cuts."""
+    if _PLACEHOLDER.fullmatch(text):
+        yield 0, len(text), ""
+    else:
+        yield from substitutions(_MEDLINE_CUT, text, " ")
 
 
 def drop_copyright(text: str) -> Iterator[Edit]:

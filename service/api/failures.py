@@ -32,10 +32,14 @@ class ProblemResponse(Response):
         super().__init__(orjson.dumps(refusal.problem()), refusal.status, headers, MEDIA_TYPE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_unread = scope["method"] == "POST" and not scope.get(BODY_ENDED)
+        if is_unread and b"expect" in dict(scope["headers"]):
+            # The body may never come, and the next request would be taken for it.
+            self.headers["Connection"] = "close"
         start = {"status": self.status_code, "headers": self.raw_headers}
         await send({"type": "http.response.start", **start})
         await send({"type": "http.response.body", "body": self.body, "more_body": True})
-        if scope["method"] == "POST" and not scope.get(BODY_ENDED):
+        if is_unread:
             with suppress(TimeoutError):
                 async with asyncio.timeout(LINGER_SECONDS):
                     while (await receive()).get("more_body"):

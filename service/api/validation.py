@@ -98,7 +98,8 @@ def _describe(fault: ErrorDetails, schema: type[BaseModel]) -> str:
         return f"{name}: {_advice_on_unknown(path, schema)}."
     if path[:1] == ("id",):  # Pydantic reports each member of the union.
         return "id: must be a string, an integer or null."
-    message = PLAIN_MESSAGES.get(fault["type"]) or fault["msg"].replace("Input should", "must")
+    demand = re.sub(r"^\w+ should", "must", fault["msg"]).replace(" after validation", "")
+    message = PLAIN_MESSAGES.get(fault["type"], demand)
     return f"{name}: {message}."
 
 

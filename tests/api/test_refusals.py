@@ -1,5 +1,6 @@
 """Every refusal is a problem document that names the cause and quotes no value."""
 
+import http.client
 import json
 import urllib.error
 import urllib.request
@@ -50,7 +51,7 @@ def test_what_is_not_json_gets_400(client, route, body, named):
         (SINGLE, {"options": {"beam_width": "3"}}, "options.beam_width"),
         (SINGLE, {"options": {"min_score": 10**400}}, "options.min_score"),
         (SINGLE, {"options": {"offset_unit": SECRET}}, "'codepoint' or 'utf16'"),
-        (SINGLE, {"options": {"exclude": [SECRET] * 1001}}, "options.exclude"),
+        (SINGLE, {"options": {"exclude": [SECRET] * 1001}}, "exclude: must have at most 1000"),
         (SINGLE, {"options": {"exclude": ["\ud800"]}}, "options.exclude.0"),
         (BATCH, {}, "records: is required"),
         (BATCH, {"records": SECRET}, "records: must be a JSON array"),
@@ -98,6 +99,14 @@ def test_a_client_that_sends_everything_before_it_reads_still_sees_the_413(serve
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
     with caught.value as response:
         assert json.load(response)["code"] == "body_too_large"
+
+
+def test_a_connection_whose_body_was_never_asked_for_is_not_used_again(server):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=10)
+    headers = JSON | {"Content-Length": "30000000", "Expect": "100-continue"}
+    connection.request("POST", SINGLE, headers=headers)
+    with connection.getresponse() as response:
+        assert (response.status, response.headers["Connection"]) == (413, "close")
 
 
 @pytest.mark.parametrize("filler", [b"[]", b"0", b'""', b"[[[[[[[[{}]]]]]]]]"])

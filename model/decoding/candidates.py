@@ -13,11 +13,12 @@ from model.text.lexicon import Lexicon
 from model.text.source import Source
 from model.text.spans import LONGEST_PHRASE
 from model.text.tokens import Ints, PhraseFinder, phrase_stems
-from model.text.words import phrase_hash
+from model.text.words import Kind, phrase_hash
 
 Stems = tuple[int, ...]
 
 TOP_SPANS = 24
+FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its subjects are noise.
 UNSEEN_SUBJECT = -9.0  # The logit of a phrase that the subject head did not put forward.
 
 
@@ -38,10 +39,13 @@ class Candidates(NamedTuple):
     evidence: Floats  # [candidates, features]
 
 
+_NONE = Candidates([], np.empty((0, 0), np.float32))
+
+
 def present_candidates(source: Source, opinions: Opinions) -> Candidates:
     spans = source.spans
     if not len(spans.hashes):
-        return Candidates([], np.empty((0, 0), np.float32))
+        return _NONE
     mass = _on_phrases(spans.hashes, {phrase_hash(s): p for s, p in opinions.decoded.items()}, 0.0)
     subject = _on_phrases(spans.hashes, opinions.subjects or {}, UNSEEN_SUBJECT)
     chosen, logits = mass > 0, _logit(mass)
@@ -71,6 +75,8 @@ def present_candidates(source: Source, opinions: Opinions) -> Candidates:
 def absent_candidates(
     source: Source, opinions: Opinions, lexicon: Lexicon, *, known_only: bool
 ) -> Candidates:
+    if np.count_nonzero(source.tokens.kinds == int(Kind.WORD)) < FEWEST_WORDS:
+        return _NONE
     subjects = opinions.subjects or {}
     decoded = {phrase_hash(stems): stems for stems in opinions.decoded}
     hashes = np.fromiter({*decoded, *subjects}, np.int64)

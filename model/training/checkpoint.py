@@ -24,7 +24,7 @@ INDEX_FILE = "checkpoint.json"
 BEST_FILE = "best.safetensors"  # The weights with the lowest validation loss.
 RESUME_FILE = "resume.safetensors"  # The latest weights and the optimiser's moments.
 
-_STORED_NAME = re.compile(r"(best|resume|vocabulary)-[0-9a-f]{12}\.(json|safetensors)(\.part)?")
+_STORED_NAME = re.compile(r"\.?(best|resume|vocabulary)-[0-9a-f]{12}\.(json|safetensors)(\.tmp)?")
 
 
 class Progress(BaseModel):

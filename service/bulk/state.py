@@ -1,6 +1,5 @@
 """The file beside an output that says how far its run has come."""
 
-import os
 import zlib
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ import orjson
 from pydantic import TypeAdapter
 
 from model.errors import HyansError
+from model.storage import write_atomically
 from service.bulk.batches import Finished
 
 FORMAT = "hyans-resume"
@@ -63,14 +63,5 @@ def load_state(path: Path) -> State | None:
 
 
 def save_state(path: Path, state: State) -> None:
-    """Whole or not at all, whenever the process or the machine stops."""
-    draft = path.with_name(f".{path.name}.tmp")
     stored = {"format": FORMAT, "version": VERSION, "state": state}
-    try:
-        with draft.open("wb") as file:
-            file.write(orjson.dumps(stored, option=orjson.OPT_APPEND_NEWLINE))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(path, orjson.dumps(stored, option=orjson.OPT_APPEND_NEWLINE))

@@ -85,7 +85,7 @@ def test_neighbours_and_their_options_change_nothing(engine):
 @pytest.mark.parametrize("title", ["the", "7", "of the ...", "x" * 500])
 def test_text_without_a_phrase_gets_none(engine, title):
     result = ask(engine, Record(title=title), check_language=False, explain=True, **EVERYTHING)
-    assert (result["status"], texts(result)) == ("ok", [])
+    assert (result["status"], result["keyphrases"]) == ("ok", [])
 
 
 def test_a_long_text_is_read_in_windows_and_never_cut_silently(engine):

@@ -16,6 +16,7 @@ from model.network.runtime import TorchRuntime
 from model.trained import TrainedModel, Weights
 from model.training.start import restored_network
 
+_SCRATCH = ".export-"
 _LARGE = 100_000  # Arrays with this many numbers are stored in half precision.
 
 
@@ -34,21 +35,22 @@ def export_bundle(
         bundle.ROWS_FILE: rows_graph(),
     }
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
+    home = folder if folder.exists() else folder.parent  # The folder may be a mount point.
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=home) as scratch:
         draft = Path(scratch, "new")
         bundle.write_bundle(draft, model, files)
         reference = TorchRuntime(restored_network(model, plain=True))
         difference = check_parity(reference, open_runtime(draft, device, threads), model)
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        draft.rename(folder)
+        folder.mkdir(exist_ok=True)
+        for name in (*bundle.FILES, bundle.MANIFEST_FILE):
+            (draft / name).replace(folder / name)
     return difference
 
 
 def _refuse_foreign_files(folder: Path) -> None:
     own = {*bundle.FILES, bundle.MANIFEST_FILE}
     names = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    if foreign := sorted(names - own):
+    if foreign := sorted(name for name in names - own if not name.startswith(_SCRATCH)):
         raise HyansError(f"--out {folder} holds {foreign[0]}, which is no part of a bundle")
 
 

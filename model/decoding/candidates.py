@@ -13,7 +13,7 @@ from model.text.lexicon import Lexicon
 from model.text.source import Source
 from model.text.spans import LONGEST_PHRASE
 from model.text.tokens import Ints, PhraseFinder, phrase_stems
-from model.text.words import Kind, phrase_hash
+from model.text.words import NUMBER, Kind, phrase_hash
 
 Stems = tuple[int, ...]
 
@@ -75,7 +75,8 @@ def present_candidates(source: Source, opinions: Opinions) -> Candidates:
 def absent_candidates(
     source: Source, opinions: Opinions, lexicon: Lexicon, *, known_only: bool
 ) -> Candidates:
-    if np.count_nonzero(source.tokens.kinds == int(Kind.WORD)) < FEWEST_WORDS:
+    is_word = (source.tokens.kinds == int(Kind.WORD)) & (source.tokens.words != NUMBER)
+    if np.count_nonzero(is_word) < FEWEST_WORDS:
         return _NONE
     subjects = opinions.subjects or {}
     decoded = {phrase_hash(stems): stems for stems in opinions.decoded}

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from model.decoding.candidates import Stems
+from model.text.words import looks_like_adjective
 
 # Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.
 _NESTED_FLOOR, _ADJECTIVE_FLOOR = 0.2, 0.3
-_ADJECTIVE = re.compile(r"[a-z]{3}(al|ic|ous|ive|[ai]ble|ed|lly)$")
 _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
 # What spellings of one phrase differ in. Matched before lowering, so that acronyms stay whole.
 _SPELLING_VARIANTS = re.compile(
@@ -29,12 +29,16 @@ class Phrase:
         return cls(stems, score, list(islice(positions, _MOST_OCCURRENCES)))
 
 
+def spelling_key(text: str) -> str:
+    return _SPELLING_VARIANTS.sub("", text).lower()
+
+
 def distinct(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
     """Of phrases that come best first, one for "data set" and "datasets", and one for
     "optimisation" and "optimization"."""
     seen: set[str] = set()
     for phrase in phrases:
-        if (spelling := _SPELLING_VARIANTS.sub("", phrase.text).lower()) not in seen:
+        if (spelling := spelling_key(phrase.text)) not in seen:
             seen.add(spelling)
             yield phrase
 
@@ -51,9 +55,7 @@ def without_needless(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
 def is_lone_adjective(phrase: Phrase, usual: str) -> bool:
     """ "Political" scores well only because authors list "politics", which has the same stem."""
     doubtful = phrase.score < _ADJECTIVE_FLOOR and len(phrase.stems) == 1
-    return (
-        doubtful and usual.removesuffix("s") != phrase.text and bool(_ADJECTIVE.search(phrase.text))
-    )
+    return doubtful and usual.removesuffix("s") != phrase.text and looks_like_adjective(phrase.text)
 
 
 def _is_needless(phrase: Phrase, better: Phrase) -> bool:

@@ -26,7 +26,8 @@ class Ranker(BaseModel):
         used = evidence[:, : len(linear)]
         units = np.maximum(used @ hidden[:-1] + hidden[-1], 0)
         logits = used @ linear + units @ output + self.bias
-        return np.asarray(1 + np.tanh(logits / 2)) / 2  # The logistic function; cannot overflow.
+        scores: NDArray[np.float64] = np.exp(-np.logaddexp(0, -logits))  # The logistic function.
+        return scores
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:

@@ -1,7 +1,7 @@
 """How a phrase is written in a result."""
 
 import re
-from collections import ChainMap, Counter
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -12,9 +12,10 @@ from model.text.casing import in_usual_case, without_styling
 from model.text.spans import is_phrase
 from model.text.tokens import Tokens
 from model.text.vocabulary import UNKNOWN, Vocabulary
-from model.text.words import phrase_hash
+from model.text.words import STOP_WORDS, Kind, looks_like_adjective, phrase_hash
 
 _COMPARED = 8  # Occurrences of a phrase or word; more would rarely change its spelling.
+_INFLECTION = re.compile(r"(ies|y|[eis]+)$")
 _SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•]| [-–])[ "'“‘(\[]*$""")
 
 
@@ -24,29 +25,47 @@ class Speller:
     def __init__(self, texts: Mapping[FieldName, str], tokens: Tokens, vocabulary: Vocabulary):
         self._texts, self._tokens, self._vocabulary = texts, tokens, vocabulary
 
+    def same_word(self, stems: Sequence[int], positions: list[int]) -> list[int]:
+        """A stem joins "universe" to "university" and "AIDS" to "aid". For a phrase of one word,
+        the positions of the word that the record uses most, a noun before an adjective."""
+        if len(stems) > 1 or len(positions) < 2:
+            return positions
+        groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
+        for first in positions:
+            field, start, end = self._tokens.place(first)
+            word = self._texts[field][start:end].removesuffix("'s")
+            is_acronym = word.removesuffix("s").isupper() and not self._texts[field].isupper()
+            groups[_INFLECTION.sub("", word.lower()), is_acronym].append(first)
+
+        def standing(group: list[int]) -> tuple[bool, bool, int]:
+            field, start, end = self._tokens.place(group[0])
+            is_noun = not looks_like_adjective(self._texts[field][start:end])
+            is_stop_word = self._tokens.kinds[group[0]] >= int(Kind.STOP)
+            return not is_stop_word, is_noun, len(group) + (field == "title")
+
+        return max(groups.values(), key=standing)
+
     def spell(self, stems: Sequence[int], positions: Sequence[int]) -> str:
-        """Empty if the words of an absent phrase do not make a phrase."""
-        usual = self.usual(stems)
+        """Empty if the words do not make a phrase."""
         if not positions:
-            return usual or self._word_by_word(stems)
-        text = self._present(positions, len(stems), usual)
-        return text if usual.endswith("'s") else text.removesuffix("'s")
+            return self.usual(stems) or self._word_by_word(stems)
+        text = self._present(positions, len(stems))
+        if text.endswith("'s") and not self.usual(stems).endswith("'s"):
+            return text.removesuffix("'s")
+        return "" if text in STOP_WORDS or text.endswith(".") else text
 
     def usual(self, stems: Sequence[int]) -> str:
         """How authors spell the phrase, or nothing if they rarely list it."""
         return self._vocabulary.lexicon.spellings_of(np.array([phrase_hash(stems)]))[0]
 
-    def _present(self, positions: Sequence[int], length: int, usual: str = "") -> str:
-        """The record's spelling, from where capitals were the author's free choice, if anywhere.
-        Of "education" and "educational", the one that authors list."""
-        found = {first: self._tokens.place(first, length) for first in positions[:_COMPARED]}
-        written = {first: self._texts[f][start:end] for first, (f, start, end) in found.items()}
-        listed = usual.lower().removesuffix("s")
-        firsts = [n for n in found if written[n].lower().removesuffix("s") == listed] or [*found]
-        if free := Counter(written[n] for n in firsts if self._is_free(*found[n][:2])):
+    def _present(self, positions: Sequence[int], length: int) -> str:
+        """The record's spelling, from where capitals were the author's free choice, if anywhere."""
+        places = [self._tokens.place(first, length) for first in positions[:_COMPARED]]
+        if free := Counter(self._texts[f][i:j] for f, i, j in places if self._is_free(f, i)):
             return min(free, key=lambda text: (sum(map(str.isupper, text)), -free[text]))
-        field, text = found[firsts[-1]][0], written[firsts[-1]]
-        capitals = self._capitals(firsts[-1], length)
+        field, start, end = places[-1]
+        text = self._texts[field][start:end]
+        capitals = self._capitals(positions[len(places) - 1], length)
         opening, space, rest = text.partition(" ")
         if field in self._in_sentence_case and not rest.istitle():
             return without_styling(opening, capitals) + space + rest  # Only this word is in doubt.

@@ -23,6 +23,7 @@ TOKENISATION = 1
 _TOKEN = re.compile(
     r"""(
       \d{1,9}(?:\.\d{1,9}){1,4}[^\W_]{0,9}              # 802.11n
+    | \b[A-Z]\.(?=\ [a-z]{3})                            # the genus in E. coli
     | [^\W_]{1,64}(?:'[sS]\b|(?:\+\+?|[\#*])(?!\w))?    # Alzheimer's, C++, C#, A*
     | <digit> | \[digit\]
     | [^\s\-–]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from model.text.lexicon import HashIndex, Lexicon
 from model.text.tokens import Ints, Tokens
-from model.text.words import stem_of, word_hash
+from model.text.words import NUMBER, stem_of, word_hash
 
 # The first symbols of both the input and the output vocabulary. END also opens a sequence,
 # SEPARATOR parts two phrases, and MARKER parts the present phrases from the absent ones.
@@ -41,7 +41,9 @@ class Vocabulary:
 
     def identities(self, tokens: Tokens) -> Ints:
         """Equal for tokens that the decoder does not tell apart."""
-        return tokens.stems if self.by_stem else tokens.words
+        if self.by_stem:
+            return tokens.stems
+        return np.where(tokens.words == NUMBER, tokens.stems, tokens.words)  # Numbers are copied.
 
     def output_ids(self, identities: Ints) -> Ints:
         return self._output_index.find(identities, UNKNOWN)

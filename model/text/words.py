@@ -106,6 +106,10 @@ def stem_of(token: str) -> str:
     return _porter.stem(_SINGULARS.get(word, word))
 
 
+def looks_like_adjective(word: str) -> bool:
+    return bool(re.search(r"[a-z]{3}(al|ic|ous|ive|[ai]ble|ed|lly)$", word))
+
+
 def ending_of(token: str) -> int:
     return crc32(word_of(token)[-3:].encode(errors="replace")) % ENDINGS
 
@@ -125,7 +129,7 @@ def phrase_hash(stem_hashes: Iterable[int]) -> int:
 
 
 def _folded(token: str) -> str:
-    word = token.lower().removesuffix("'s")
+    word = token.lower().removesuffix("'s").removesuffix(".") or token
     if word.isascii():
         return word
     letters = unicodedata.normalize("NFKD", word.casefold())
@@ -143,3 +147,5 @@ class _Porter(threading.local):
 
 
 _porter = _Porter()
+
+NUMBER = word_hash(PLACEHOLDERS[0])  # The word hash of every long number.

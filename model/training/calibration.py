@@ -21,6 +21,7 @@ MOST_RECORDS = 4000
 HIDDEN_UNITS = 16
 _TITLE_ONLY_EVERY = 3
 _PULL = 8.0  # In nats, towards the starting ranker: it counts for much only against few records.
+_EARLIER_RECORDS = 300
 _CUTS = np.arange(0.04, 0.6, 0.005)
 _ABSENT_BETA = 1 / 3  # Better no absent phrase than a wrong one: precision counts thrice.
 _TOLERANCE = 0.985
@@ -79,7 +80,10 @@ def fit_ranker(
     evidence = torch.from_numpy(np.concatenate([t.candidates.evidence for t in trials])).double()
     correct = torch.from_numpy(np.concatenate([trial.correct for trial in trials])).double()
     ranker = _regression(evidence if learned else evidence[:, :1], correct, start)
-    return ranker.model_copy(update={"cut": _best_cut(trials, ranker, quality) or start.cut})
+    cut = _best_cut(trials, ranker, quality) or start.cut
+    if start.output:  # It was fitted before, on records that still count.
+        cut = (len(trials) * cut + _EARLIER_RECORDS * start.cut) / (len(trials) + _EARLIER_RECORDS)
+    return ranker.model_copy(update={"cut": round(cut, 3)})
 
 
 def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
@@ -128,7 +132,7 @@ def _best_cut(trials: Sequence[Trial], ranker: Ranker, quality: Quality) -> floa
     curve = quality(hits, np.array([k.sum(1) for k in kept]), gold)
     if not curve.any():
         return None
-    return round(float(_CUTS[np.argmax(curve >= _TOLERANCE * curve.max())]), 3)
+    return float(_CUTS[np.argmax(curve >= _TOLERANCE * curve.max())])
 
 
 def _f1_at_m(hits: NDArray[Any], returned: NDArray[Any], gold: NDArray[Any]) -> NDArray[Any]:

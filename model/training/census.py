@@ -27,7 +27,7 @@ class _Census:
 
     def add(self, example: Example, weight: float) -> None:
         self.records += 1
-        self.holding.update(set(split(" ".join(example[:-1]).lower())))
+        self.holding.update(set(split(" ".join(example[:3]).lower())))
         self.capitals.add(example.body)
         for label in example.labels:
             self.labels[label] += round(1000 * weight)
@@ -43,6 +43,7 @@ def build_vocabulary(
     """With `base`, everything in it keeps its id and what is new follows."""
     base = base or _empty(by_stem=not config.shared_vocabulary)
     census = _Census()
+    shelves = [shelf for shelf in shelves if config.file_weights.get(shelf.name) != 0]
     for shelf in shelves:
         for example in shelf.examples:
             census.add(example, config.file_weights.get(shelf.name, 1.0))
@@ -118,7 +119,8 @@ def _lexicon(
     spellings = base.spellings_of(hashes)
     for row in (lexicon.counts[:, Lexicon.LISTED] >= config.min_count).nonzero()[0].tolist():
         label = commonest.get(hashes.item(row), "")
-        if not spellings[row] and is_phrase(label):
+        # When fine-tuning, the new records' "communism" replaces "communication", of the same stem.
+        if (not spellings[row] or labels[label] >= 1000 * config.min_count) and is_phrase(label):
             spellings[row] = in_usual_case(
                 label, capitalised, shouted=label.isupper() and " " in label
             )

@@ -88,7 +88,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "batch_size": 64,
         "epochs": 4,
     },
-    "fine-tune": {"epochs": 5, "batch_size": 16, "learning_rate": 1e-3, "warmup_share": 0.1},
+    "fine-tune": {"epochs": 10, "batch_size": 8, "learning_rate": 1e-3, "warmup_share": 0.1},
     "paper": _PAPER,
     **{name: _PAPER_BEAMS | {"variant": variant} for name, variant in _VARIANTS.items()},
     **{f"paper-{name}": _PAPER | {"variant": variant} for name, variant in _VARIANTS.items()},

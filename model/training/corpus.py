@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from model.text.words import PLACEHOLDERS
 
 _CHARACTERS_PER_TOKEN = 12  # Generous: only text that no window could reach is dropped.
 _GLOSS = re.compile(r"\s\([^()]*\)$")  # "graph neural networks (GNNs)"
-_LABEL = re.compile(r"[^\W_](?:[\w\s/&'+#*\-–]|(?<=\d)\.(?=\d))*")
+_LABEL = re.compile(r"[^\W_](?:[\w\s/&'+#*\-–]|(?<=\d)\.(?=\d)|(?<=\b[A-Z])\.(?= [a-z]{3}))*")
 
 
 class Example(NamedTuple):
@@ -25,6 +25,7 @@ class Example(NamedTuple):
     body: str
     joined_labels: str
     size: int  # In tokens.
+    lost_labels: int = 0  # Those that the model could never write.
 
     @property
     def labels(self) -> list[str]:
@@ -46,7 +47,7 @@ class Shelf:
     def summary(self) -> dict[str, str | int]:
         digest = hashlib.sha256()
         for example in self.examples:
-            digest.update("\0".join([*example[:-1], ""]).encode())
+            digest.update("\0".join([*example[:3], ""]).encode())
         return {"name": self.name, "records": len(self.examples), "sha256": digest.hexdigest()}
 
 
@@ -65,7 +66,10 @@ def example_of(record: Record, window_tokens: int) -> Example:
     texts = {name: clean(raw, name).text for name, raw in record.fields().items()}
     title, reach = texts.pop("title", ""), window_tokens * _CHARACTERS_PER_TOKEN
     title, body = title[:reach], " ".join(texts.values())[:reach]
-    example = Example(title, body, _joined(record.keyphrases), len(split(f"{title} {body}")))
+    labels = _labels(record.keyphrases)
+    writable = [label for label in labels if _is_writable(label)]
+    size = len(split(f"{title} {body}"))
+    example = Example(title, body, "\n".join(writable), size, len(labels) - len(writable))
     if not any(map(str.isalnum, example.title + example.body)):
         raise ValueError("its title, abstract and text hold no words")
     if not example.joined_labels:
@@ -89,15 +93,15 @@ def _read_shelf(path: Path, window_tokens: int, report: Callable[[str], None]) -
     return Shelf(path.name.partition(".")[0], examples, unusable)
 
 
-def _joined(keyphrases: Iterable[str]) -> str:
-    """Labels that the model could write, one a line; lists typed into one label are split."""
-    labels = []
+def _labels(keyphrases: Sequence[str]) -> list[str]:
+    """Subdivided headings and lists typed into one label are split. A single comma is left, as it
+    may be that of an inverted heading, "Education, Higher", whose halves mean nothing."""
+    parts: list[str] = []
     for keyphrase in keyphrases:
-        for part in re.split(r"[;,]\s", clean(keyphrase, "title").text):
-            label = " ".join(_GLOSS.sub("", part).strip(' ."').split())
-            if _is_writable(label):
-                labels.append(label)
-    return "\n".join(labels)
+        text = clean(keyphrase, "title").text
+        is_list = len(keyphrases) == 1 or text.count(",") > 1
+        parts += re.split(r"; | ?-- ?| [–—] " + "|, " * is_list, text)
+    return [_GLOSS.sub("", part).strip(' ."') for part in parts]
 
 
 def _is_writable(label: str) -> bool:

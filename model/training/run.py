@@ -23,6 +23,7 @@ from model.training.team import Team
 from model.training.trainer import Trainer
 
 _LOCK_FILE = ".lock"
+_FEW_VALIDATION_RECORDS = 100
 
 
 def train(
@@ -39,8 +40,7 @@ def train(
     with _claimed(folder) if team.leads else nullcontext():
         shelves = _read("training", train_files, config, journal)
         validation = _read("validation", valid_files, config, journal)
-        for name in sorted(config.file_weights.keys() - {shelf.name for shelf in shelves}):
-            journal.say(f"file_weights names {name}, but no training file is called so")
+        _check_data(shelves, validation, config, journal)
         origin = {
             "train": [shelf.summary() for shelf in shelves],
             "valid": [shelf.summary() for shelf in validation],
@@ -85,7 +85,23 @@ def _read(purpose: str, paths: Sequence[Path], config: Config, journal: Journal)
     shelves = read_shelves(paths, config.window_tokens, journal.say)
     usable, unusable = sum(len(s.examples) for s in shelves), sum(s.unusable for s in shelves)
     journal.say(f"Read {usable:,} {purpose} records; {unusable:,} rows could not be used")
+    if lost := sum(example.lost_labels for shelf in shelves for example in shelf.examples):
+        journal.say(f"Left out {lost:,} of their keyphrases, for punctuation or length")
     return shelves
+
+
+def _check_data(
+    shelves: Sequence[Shelf], validation: Sequence[Shelf], config: Config, journal: Journal
+) -> None:
+    for name in sorted(config.file_weights.keys() - {shelf.name for shelf in shelves}):
+        journal.say(f"file_weights names {name}, but no training file is called so")
+    if not any(round(len(s.examples) * config.file_weights.get(s.name, 1)) for s in shelves):
+        raise HyansError("file_weights leaves no record to train on")
+    held_out = {example[:2] for shelf in validation for example in shelf.examples}
+    if shared := len(held_out.intersection(e[:2] for shelf in shelves for e in shelf.examples)):
+        journal.say(f"{shared:,} validation records are trained on too, so scores will be too high")
+    if len(held_out) < _FEW_VALIDATION_RECORDS:
+        journal.say(f"Under {_FEW_VALIDATION_RECORDS} validation records give only rough scores")
 
 
 def _start(

@@ -12,7 +12,13 @@ import numpy as np
 from model.decoding.attention import attention_for
 from model.decoding.candidates import Stems
 from model.decoding.proposer import Proposer
-from model.decoding.selection import Phrase, distinct, is_lone_adjective, without_needless
+from model.decoding.selection import (
+    Phrase,
+    distinct,
+    is_lone_adjective,
+    spelling_key,
+    without_needless,
+)
 from model.records.record import FieldName
 from model.text.cleaning import clean
 from model.text.source import Source
@@ -34,7 +40,7 @@ class Answer:
         texts = {name: cleaned.text for name, cleaned in job.fields.items()}
         self._speller = Speller(texts, job.all_tokens, proposer.vocabulary)
         self._finder = PhraseFinder(job.all_tokens)
-        self._excluded = _stems_of(tuple(job.options.exclude))
+        self._excluded = _excluded(tuple(job.options.exclude))
 
     def keyphrases(self, scores: Mapping[Stems, float]) -> list[Keyphrase]:
         options = self._job.options
@@ -77,8 +83,9 @@ class Answer:
             phrase = Phrase.found(stems, score, self._finder.positions(stems))
             passes = score >= (present_cut if phrase.positions else absent_cut)
             if passes and stems not in self._excluded:
+                phrase.positions = self._speller.same_word(stems, phrase.positions)
                 phrase.text = self._speller.spell(stems, phrase.positions)
-                if phrase.text:
+                if phrase.text and spelling_key(phrase.text.lower()) not in self._excluded:
                     yield phrase
 
     def _keyphrase(self, phrase: Phrase) -> Keyphrase:
@@ -125,5 +132,7 @@ class Answer:
 
 
 @lru_cache(maxsize=8)  # All the records of a batch or a bulk run share their list.
-def _stems_of(phrases: tuple[str, ...]) -> frozenset[Stems]:
-    return frozenset(phrase_stems(clean(phrase, "title").text) for phrase in phrases)
+def _excluded(phrases: tuple[str, ...]) -> frozenset[Stems | str]:
+    """Each phrase by its stems, for its inflections, and by its other spellings."""
+    texts = [clean(phrase, "title").text.lower() for phrase in phrases]
+    return frozenset([*map(phrase_stems, texts), *map(spelling_key, texts)])

@@ -82,7 +82,7 @@ def test_neighbours_and_their_options_change_nothing(engine):
     assert [texts(r) for r in engine.run(jobs)] == [texts(engine.run([job])[0]) for job in jobs]
 
 
-@pytest.mark.parametrize("title", ["the", "7", "of the ...", "x" * 500])
+@pytest.mark.parametrize("title", ["the", "7", "of the ...", "@ ? 3 14", "x" * 500])
 def test_text_without_a_phrase_gets_none(engine, title):
     result = ask(engine, Record(title=title), check_language=False, explain=True, **EVERYTHING)
     assert (result["status"], result["keyphrases"]) == ("ok", [])
@@ -131,3 +131,30 @@ def test_the_bundled_model_holds_its_floor_and_its_calibration(engine):
     scores = score(records, rankings, rankings, resamples=0)
     assert scores["present"].metrics["f1@5"].value >= 35
     assert max(kind.calibration_error for kind in scores.values()) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract", "meant", "other"),
+    [
+        (
+            "The early universe",
+            "Our university maps the universe. The universe grows.",
+            "universe",
+            "university",
+        ),
+        ("AIDS in Africa", "We study AIDS and foreign aid. Deaths from AIDS fell.", "AIDS", "aid"),
+        ("Funding the WHO", "We ask those who pay and who gain about the WHO.", "WHO", "who"),
+        ("Growth of E. coli", "We grow E. coli in milk, where E. coli thrives.", "E. coli", "E."),
+    ],
+)
+def test_a_phrase_is_the_word_that_the_record_means(engine, title, abstract, meant, other):
+    record = Record(title=title, abstract=abstract)
+    found = {p["text"]: p["spans"] for p in ask(engine, record, **EVERYTHING)["keyphrases"]}
+    assert other not in found
+    assert {getattr(record, s["field"])[s["start"] : s["end"]] for s in found[meant]} == {meant}
+
+
+def test_exclusion_takes_other_spellings(engine):
+    record = Record(title="Query optimisation for databases")
+    assert "query optimisation" in texts(ask(engine, record))
+    assert "query optimisation" not in texts(ask(engine, record, exclude=["Query Optimization"]))

@@ -112,7 +112,8 @@ class _Endings:
         self._beams: list[_Beam] = []
 
     def add(self, beam: _Beam, chances: Chances) -> None:
-        self.total[beam.records] += chances.sum(1)
+        if self._beams:  # The empty sequence holds no phrase, so it is no reason to give up.
+            self.total[beam.records] += chances.sum(1)
         self._chances.append(np.zeros(self._shape))
         self._chances[-1][beam.records, : chances.shape[1]] = chances
         self._beams.append(beam)

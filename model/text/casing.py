@@ -46,9 +46,10 @@ def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = Fa
 
     def recased(match: re.Match[str]) -> str:
         word = match[0]
-        if not (shouted or (word.isalpha() and word.istitle())):
-            return word
-        return usual.get(word.lower(), word.lower() if word.isalpha() else word)
+        if shouted:
+            return usual.get(word.lower(), word.lower() if word.isalpha() else word)
+        is_styled = word.isalpha() and word.istitle() and usual.get(word.lower()) != word
+        return word.lower() if is_styled else word
 
     return _WORD.sub(recased, phrase).replace("'S", "'s" if shouted else "'S")
 

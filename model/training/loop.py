@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import safetensors.numpy
 
 from model.decoding.proposer import Proposer
@@ -34,6 +35,7 @@ class Loop:
     def run(self) -> None:
         try:
             self._train()
+            self._try_average()
         except DivergenceError as error:
             raise DivergenceError(f"{error}. {self._after_divergence()}") from None
         if self.team.leads:
@@ -73,6 +75,21 @@ class Loop:
             progress.best_step, progress.best_loss = progress.step, losses["valid_loss"]
         weights = {BEST_FILE: safetensors.numpy.save(weights_of(self.trainer.network))}
         self._save(weights if best else {})
+
+    def _try_average(self) -> None:
+        """When the last epoch was not the best, the mean of the two often beats both."""
+        if self.progress.best_step == self.progress.step:
+            return
+        self.team.meet()  # The leader has stored the best weights by now.
+        best = Checkpoint.open(self.checkpoint.folder).arrays(BEST_FILE)
+        last = weights_of(self.trainer.network)
+        mean = {n: np.asarray((best[n] + last[n]) / 2, best[n].dtype) for n in best}
+        self.trainer.restore(mean)
+        loss = self.trainer.validate(self.validation)["valid_loss"]
+        self.journal.say(f"Mean of the best and the last weights: validation loss {loss:.2f}")
+        if self.team.leads and loss < (self.progress.best_loss or 0):
+            self.progress.best_step, self.progress.best_loss = self.progress.step, loss
+            self.checkpoint.save({BEST_FILE: safetensors.numpy.save(mean)})
 
     def _calibrate(self) -> None:
         self.journal.say("Fitting scores and cuts to the validation records")

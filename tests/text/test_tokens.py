@@ -89,6 +89,7 @@ def test_windows_cover_the_text_once_and_each_has_the_title():
         ("", "kalman filters track.", "kalman filters"),
         ("", "Reef worms thrive, says The Reef Weekly.", "reef worms"),
         ("", "We chart China's growth.", "China"),
+        ("Skin Glue Heals", "", "skin glue"),
         ("Fast Kalman Filters", "", "Kalman filters"),
         ("Tracking with Zygo filters today", "", "Zygo filters"),
         ("Zygo Filters", "We praise Zygo and filters.", "Zygo filters"),
@@ -100,7 +101,7 @@ def test_windows_cover_the_text_once_and_each_has_the_title():
 )
 def test_capitals_stay_only_where_they_belong_to_the_word(title, abstract, spelt, monkeypatch):
     vocabulary, texts = untrained().vocabulary, {"title": title, "abstract": abstract}
-    monkeypatch.setattr(vocabulary, "capitalised", {"kalman": "Kalman"})
+    monkeypatch.setattr(vocabulary, "capitalised", {"kalman": "Kalman", "glue": "GLUE"})
     tokens, stems = tokenise(texts), phrase_stems(spelt)
     positions = list(PhraseFinder(tokens).positions(stems))
     assert Speller(texts, tokens, vocabulary).spell(stems, positions) == spelt

@@ -80,10 +80,16 @@ def test_the_log_shows_gradients_and_the_boundary(train):
 
 
 def test_a_run_that_stops_improving_stops_early(train, monkeypatch):
-    losses = iter([5.0, 4.0, 4.5, 4.2])
+    losses = iter([5.0, 4.0, 4.5, 4.2, 4.1])
     monkeypatch.setattr(Trainer, "validate", lambda *_: {"valid_loss": next(losses)})
     progress = Checkpoint.open(train(epochs=50, patience=2)).index.progress
     assert (progress.step, progress.best_step, progress.finished) == (12, 6, True)
+
+
+def test_the_mean_of_the_best_and_last_weights_is_kept_if_it_is_better(train, monkeypatch):
+    losses = iter([4.0, 4.5, 3.9])
+    monkeypatch.setattr(Trainer, "validate", lambda *_: {"valid_loss": next(losses)})
+    assert Checkpoint.open(train(epochs=2)).index.progress.best_loss == 3.9
 
 
 def test_a_run_that_diverges_keeps_its_best_checkpoint(train, tmp_path, monkeypatch):

@@ -10,8 +10,7 @@ from model.network.poincare import (
     bounded_exp0,
     distances,
     einstein_midpoint,
-    exp0,
-    lift,
+    lifted_exp0,
     log0,
     norm,
 )
@@ -51,7 +50,7 @@ class HyperbolicAttention(EuclideanAttention):
 
     def remember(self, states: Tensor) -> tuple[Tensor, Tensor]:
         keys = bounded_exp0(self.key(states) / self.key_scale, KEY_RADIUS)
-        return keys, lift(exp0(states / self.state_scale))
+        return keys, lifted_exp0(states / self.state_scale)
 
     def match(self, decoder_states: Tensor, keys: Tensor) -> Tensor:
         """Eq. 5, without d_b, which cancels in the softmax."""

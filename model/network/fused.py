@@ -15,7 +15,7 @@ from torch.nn.functional import pad
 
 logger = logging.getLogger("hyans")
 
-_LANES, _TILE = 8, 16  # The kernel's batch and size are multiples of these.
+LANES, _TILE = 8, 16  # The kernel's batch and size are multiples of these.
 _ARRAYS = (
     *("inputs", "states", "gate_weight", "candidate_weight", "biases", "gains"),
     *("gate_weight_t", "candidate_weight_t", "of_inputs", "of_states", "of_recurrent"),
@@ -68,7 +68,7 @@ def run(
 ) -> Tensor:
     """The states after each step, [batch, steps, n]. Padded dimensions stay at zero."""
     batch, n = state.shape
-    rows, columns = -batch % _LANES, -n % _TILE
+    rows, columns = -batch % LANES, -n % _TILE
     if rows or columns:
         inputs = pad(inputs, (0, columns, 0, 0, 0, 0, 0, rows))
         state = pad(state, (0, columns, 0, rows))

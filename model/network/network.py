@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from model.architecture import Architecture
 from model.network.attention import EuclideanAttention, HyperbolicAttention
 from model.network.embedding import Embedding
+from model.network.fused import LANES
 from model.network.heads import SUBJECT_WORDS, SpanHead, SubjectHead
 from model.network.pointer import Pointer
 from model.network.recurrence import recurrence
@@ -108,6 +109,10 @@ class Network(nn.Module):
     def _read_both_ways(self, inputs: Tensor, lanes: Tensor, places: Tensor) -> Tensor:
         """The directions are joined in the tangent space: two points side by side could leave
         the ball."""
+        # Spare lanes added here, as indices, save the fused cell from copying to add them.
+        spare, steps = -lanes.shape[1] % LANES, lanes.shape[2]
+        lanes = nn.functional.pad(lanes, (0, 0, 0, spare))
+        places = places + places.new_tensor([0, spare * steps])
         origin = inputs.new_zeros(lanes.shape[1], self.architecture.hidden_size // 2)
         directions = zip((self.rightward, self.leftward), lanes, strict=True)
         states = torch.cat([cell(_rows(inputs, reads), origin) for cell, reads in directions])

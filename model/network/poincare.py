@@ -1,5 +1,7 @@
 """The Poincaré ball of curvature -1 (section 3). Points lie along the last dimension."""
 
+import math
+
 import torch
 from torch import Tensor
 
@@ -8,7 +10,8 @@ MIN_SQUARE = 1e-6  # The root has no gradient at 0, and the maps are linear this
 
 
 def square(x: Tensor) -> Tensor:
-    return (x * x).sum(-1, keepdim=True)
+    length: Tensor = torch.linalg.vector_norm(x, dim=-1, keepdim=True)
+    return length.square()
 
 
 def norm(x: Tensor) -> Tensor:
@@ -29,7 +32,9 @@ def log0(x: Tensor) -> Tensor:
 
 def bounded_exp0(v: Tensor, radius: float) -> Tensor:
     """exp0 after softly limiting the norm to `radius`; without it, states drift to the boundary."""
-    return exp0(v * (radius * (radius**2 + square(v)).rsqrt()))
+    squared = square(v).clamp_min(MIN_SQUARE)
+    length = squared.sqrt()
+    return v * ((radius * length * (radius**2 + squared).rsqrt()).tanh() / length)
 
 
 def mobius_add(x: Tensor, y: Tensor) -> Tensor:
@@ -45,18 +50,17 @@ def conformal_factor(x: Tensor) -> Tensor:
 
 def distances(x: Tensor, y: Tensor) -> Tensor:
     """Eq. 1 for every pair: [..., i, n] and [..., j, n] give [..., i, j]."""
-    apart = square(x) + square(y).mT - 2 * x @ y.mT
-    excess = (apart * conformal_factor(x) * conformal_factor(y).mT / 2).clamp_min(MIN_SQUARE)
+    apart = square(x) + square(y).mT + (-2 * x) @ y.mT
+    excess = (apart * (conformal_factor(x) / 2) * conformal_factor(y).mT).clamp_min(MIN_SQUARE)
     return torch.log1p(excess + (excess * (excess + 2)).sqrt())  # acosh(1 + excess)
 
 
-def lift(x: Tensor) -> Tensor:
-    """[..., n] to [..., n + 1]: the Klein point times its Lorentz factor, then that factor.
-
-    Written with λ, because the factor itself overflows near the boundary.
-    """
-    factor = conformal_factor(x)
-    return torch.cat([factor * x, factor - 1], -1)
+def lifted_exp0(v: Tensor) -> Tensor:
+    """[..., n] to [..., n + 1]: exp0(v) in the Klein model times its Lorentz factor, then that
+    factor. Worked out from the Klein point, the factor would overflow near the boundary."""
+    length = norm(v)
+    distance = 2 * length.clamp_max(math.atanh(MAX_NORM))
+    return torch.cat([v * (distance.sinh() / length), distance.cosh()], -1)
 
 
 def einstein_midpoint(weights: Tensor, lifted: Tensor) -> Tensor:

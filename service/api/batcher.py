@@ -1,4 +1,4 @@
-"""Batches across requests. There is no timer: a batch is what gathered during the last one."""
+"""Batches across requests. A batch is what gathered during the last one."""
 
 import asyncio
 import heapq
@@ -12,6 +12,8 @@ from service.engine.engine import Engine
 from service.engine.jobs import Job
 
 BATCH_WINDOWS = 64  # Enough to share the model's fixed costs, and a short wait for a newcomer.
+BUSY_BATCH = 8  # After a smaller batch the next starts at once, so lone requests never wait.
+GATHERING_SECONDS = 0.003
 SIMILAR_SIZE = 4  # Requests within this factor of the smallest overtake with it.
 
 
@@ -36,7 +38,18 @@ class Batcher:
             await self._has_work.wait()
             self._has_work.clear()
             while self._waiting:
-                await self._run(self._take_batch())
+                batch = self._take_batch()
+                await self._run(batch)
+                if len(batch) >= BUSY_BATCH:
+                    await self._gather()
+
+    async def _gather(self) -> None:
+        """Lets the clients that were just answered join the queue, for as long as it keeps
+        growing. Otherwise they split for good into two crowds, with batches half the size."""
+        before = -1
+        while before < len(self._waiting) < BATCH_WINDOWS:
+            before = len(self._waiting)
+            await asyncio.sleep(GATHERING_SECONDS)
 
     def _take_batch(self) -> list[Entry]:
         """The smallest requests may overtake, but never twice running, so nobody starves."""

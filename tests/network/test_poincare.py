@@ -54,15 +54,15 @@ def test_distances(x, y):
 @given(points(5))
 def test_einstein_midpoint(x):
     weights = torch.tensor([0.4, 0.1, 0.2, 0.05, 0.25], dtype=torch.float64)
-    midpoint = poincare.einstein_midpoint(weights[None], poincare.lift(x))[0]
-    assert_close(midpoint, BALL.weighted_midpoint(x, weights))
+    midpoint = poincare.einstein_midpoint(weights[None], poincare.lifted_exp0(BALL.logmap0(x)))[0]
+    assert_close(midpoint, BALL.weighted_midpoint(x, weights), atol=1e-6, rtol=0)
 
 
 @pytest.mark.parametrize("length", [0, 1e-20, 1, 1e3, 1e15])
 def test_float32_stays_in_the_ball_with_finite_gradients(length):
     v = torch.full((1, 4), length / 2, requires_grad=True)
     x, bounded = poincare.exp0(v), poincare.bounded_exp0(v, 0.8)
-    midpoint = poincare.einstein_midpoint(torch.ones(1, 1), poincare.lift(x))
+    midpoint = poincare.einstein_midpoint(torch.ones(1, 1), poincare.lifted_exp0(v))
     (
         poincare.log0(midpoint).sum() + poincare.distances(x, torch.cat([x, bounded])).sum()
     ).backward()

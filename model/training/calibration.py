@@ -20,7 +20,8 @@ from model.training.corpus import Example
 MOST_RECORDS = 4000
 HIDDEN_UNITS = 16
 _TITLE_ONLY_EVERY = 3
-_PULL = 8.0  # In nats, towards the starting ranker: it counts for much only against few records.
+# In nats, towards the starting ranker. One that was fitted before is worth many new records.
+_PULL, _PULL_IF_FITTED = 8.0, 3000.0
 _EARLIER_RECORDS = 300
 _CUTS = np.arange(0.04, 0.6, 0.005)
 _ABSENT_BETA = 1 / 3  # Better no absent phrase than a wrong one: precision counts thrice.
@@ -101,7 +102,7 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
         logits = evidence @ linear + (evidence @ hidden[:, :-1].T + hidden[:, -1]).relu() @ output
         loss = torch.nn.functional.binary_cross_entropy_with_logits(logits + bias, correct)
         strayed = sum((p - a).square().sum() for p, a in zip(parameters, anchors, strict=True))
-        loss = loss + _PULL / 2 * strayed / len(correct)
+        loss = loss + (_PULL_IF_FITTED if start.output else _PULL) / 2 * strayed / len(correct)
         torch.autograd.backward(loss)
         return loss
 

@@ -52,6 +52,8 @@ def build_vocabulary(
     frequent = [w for w in _commonest(words, config.min_count) if len(w) <= LONGEST_WORD]
     inputs = [word for word in frequent if word not in known][: config.input_words]
     rarity = [math.log(census.records / words[word]) for word in inputs]
+    if len(known) > len(RESERVED):  # Counts from a few new records would not compare with the old.
+        rarity = [RARITY_BUCKETS] * len(inputs)
     capitalised = census.capitals.usual(config.min_count)
     capitalised = {
         w: c for w, c in capitalised.items() if word_of(w) not in known

@@ -32,6 +32,7 @@ class Config(Architecture):
     epochs: int = Field(6, ge=1)
     batch_size: int = Field(32, ge=1)
     learning_rate: float = Field(5e-3, gt=0)
+    subject_rate_factor: float = Field(1, gt=0)
     warmup_share: float = Field(0.03, ge=0, lt=1)
     linear_decay: bool = True
     weight_decay: float = Field(0.03, ge=0)
@@ -88,7 +89,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "batch_size": 64,
         "epochs": 4,
     },
-    "fine-tune": {"epochs": 10, "batch_size": 8, "learning_rate": 1e-3, "warmup_share": 0.1},
+    "fine-tune": {
+        "epochs": 8,
+        "batch_size": 8,
+        "learning_rate": 1e-4,
+        "subject_rate_factor": 20,
+        "patience": 2,
+    },
     "paper": _PAPER,
     **{name: _PAPER_BEAMS | {"variant": variant} for name, variant in _VARIANTS.items()},
     **{f"paper-{name}": _PAPER | {"variant": variant} for name, variant in _VARIANTS.items()},

@@ -11,7 +11,7 @@ from model.network.network import Network
 from model.network.recurrence import HyperbolicGRU
 from model.text.lexicon import Lexicon
 from model.text.tokens import tokenise
-from model.text.vocabulary import RESERVED, Vocabulary
+from model.text.vocabulary import RESERVED, UNKNOWN, Vocabulary
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
 
@@ -84,6 +84,8 @@ def _inherit(network: Network, weights: Weights) -> None:
         if name in weights:
             old = torch.tensor(weights[name])
             parameter[tuple(map(slice, old.shape))] = old
+    words = network.embedding.words.weight  # The network has read the new words as unknown so far.
+    words[len(weights["embedding.words.weight"]) :] = words[UNKNOWN].clone()
     old_biases = weights["pointer.output.bias"]
     network.pointer.output.bias[len(old_biases) :] = float(np.median(old_biases))
 
@@ -97,4 +99,8 @@ def _start_subjects(network: Network, vocabulary: Vocabulary, records: int, firs
         words = vocabulary.input_ids(tokenise({"title": spelling}).words)
         layer.weight[row] = network.embedding.words.weight[torch.from_numpy(words)].mean(0)
     listed = vocabulary.lexicon.counts_of(new)[:, Lexicon.LISTED]
-    layer.bias[first:] = torch.from_numpy(np.log(listed / records).clip(max=0) - 2)
+    if first:  # Among trained subjects it must start as modestly as they stand.
+        layer.weight[first:] = torch.nn.functional.normalize(layer.weight[first:]) * 0.3
+        layer.bias[first:] = layer.bias[:first].median() + torch.from_numpy(np.log(listed))
+    else:
+        layer.bias[:] = torch.from_numpy(np.log(listed / records).clip(max=0) - 2)

@@ -34,11 +34,13 @@ class Trainer:
         self._objective = Objective(network)
         self._shared_objective = team.share(self._objective)
         self._parameters = {n: p for n, p in network.named_parameters() if p.requires_grad}
-        decays = {n for n, p in self._parameters.items() if "weight" in n and p.ndim > 1}
         groups = [
-            {"params": [p for n, p in self._parameters.items() if (n in decays) == decayed]}
-            | {"weight_decay": config.weight_decay * decayed}
-            for decayed in (True, False)
+            {
+                "params": [parameter],
+                "weight_decay": config.weight_decay * ("weight" in name and parameter.ndim > 1),
+                "factor": config.subject_rate_factor if ".subjects." in name else 1,
+            }
+            for name, parameter in self._parameters.items()
         ]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
@@ -61,7 +63,7 @@ class Trainer:
                 gradient *= CLIPPED_NORM / norm
         rate = self._learning_rate(step, steps)
         for group in self._optimiser.param_groups:
-            group["lr"] = rate
+            group["lr"] = rate * group["factor"]
         self._optimiser.step()
         return report | {"learning_rate": rate, "tokens": float(batch.sources.lengths.sum())}
 

@@ -75,7 +75,13 @@ def test_the_decoder_itself_copies_a_word_that_is_in_no_vocabulary(bundle):
 
 def test_fine_tuning_a_bundle_learns_new_subject_words(bundle, tmp_path):
     fields = {"fjord": "Nordic hydrography", "reef": "marine biology"}
-    run([*train_command(tmp_path, 200, fields, learning_rate=0.02), "--init", bundle])
+    run(
+        [
+            *train_command(tmp_path, 200, fields, learning_rate=0.02, subject_rate_factor=1),
+            "--init",
+            bundle,
+        ]
+    )
     run([*HYANS, "export", tmp_path / "run", "--out", tmp_path / "bundle"])
     record = Record(title="Notes from the fjord", abstract="We study zobika moths on the fjord.")
     (result,) = Engine(tmp_path / "bundle", "cpu", 1).predict([record], Options())

@@ -71,10 +71,11 @@ class Loop:
         best = progress.best_loss is None or losses["valid_loss"] < progress.best_loss
         self.journal.validated(progress.step, epoch, losses, best=best)
         progress.stale_validations = 0 if best else progress.stale_validations + 1
+        files = {}
         if best:
             progress.best_step, progress.best_loss = progress.step, losses["valid_loss"]
-        weights = {BEST_FILE: safetensors.numpy.save(weights_of(self.trainer.network))}
-        self._save(weights if best else {})
+            files[BEST_FILE] = safetensors.numpy.save(weights_of(self.trainer.network))
+        self._save(files)
 
     def _try_average(self) -> None:
         """When the last epoch was not the best, the mean of the two often beats both."""

@@ -6,14 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from model.architecture import Architecture
-from model.network.poincare import (
-    bounded_exp0,
-    distances,
-    einstein_midpoint,
-    lifted_exp0,
-    log0,
-    norm,
-)
+from model.network import folded
+from model.network.poincare import distance, root
 
 KEY_RADIUS = 2.5
 INITIAL_SHARPNESS = 5.0
@@ -48,18 +42,17 @@ class HyperbolicAttention(EuclideanAttention):
         aware = architecture.hierarchy_aware
         self.phi = nn.Parameter(torch.tensor(1.0 if aware else 0.0), requires_grad=aware)
 
-    def remember(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        keys = bounded_exp0(self.key(states) / self.key_scale, KEY_RADIUS)
-        return keys, lifted_exp0(states / self.state_scale)
-
     def match(self, decoder_states: Tensor, keys: Tensor) -> Tensor:
         """Eq. 5, without d_b, which cancels in the softmax."""
-        queries = bounded_exp0(self.query(decoder_states) / self.key_scale, KEY_RADIUS)
-        return -self.beta(keys).mT * distances(queries, keys)
+        queries = self.query(decoder_states)
+        to_query, qq = folded.bounded_exp0(queries, self.key_scale, KEY_RADIUS)
+        to_key, kk = folded.bounded_exp0(keys, self.key_scale, KEY_RADIUS)
+        qk = (queries * to_query) @ keys.mT * to_key.mT
+        return -self.beta(root(kk)).mT * distance(qq, kk.mT, qk)
 
-    def beta(self, keys: Tensor) -> Tensor:
+    def beta(self, key_norms: Tensor) -> Tensor:
         """Eq. 6, as τ·exp(φ‖k‖): the paper's φ = 230 would overflow."""
-        return torch.exp(self.log_tau + self.phi * norm(keys))
+        return torch.exp(self.log_tau + self.phi * key_norms)
 
     def aggregate(self, weights: Tensor, values: Tensor) -> Tensor:
-        return log0(einstein_midpoint(weights, values)) * self.state_scale
+        return folded.log0_of_midpoint(weights, values, self.state_scale)

@@ -1,4 +1,4 @@
-"""Builds hgru.cpp on first use and gives it to autograd."""
+"""Builds the kernel of the hyperbolic GRU on first use and gives it to autograd."""
 
 import ctypes
 import logging
@@ -11,15 +11,21 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 logger = logging.getLogger("hyans")
 
-LANES, _TILE = 8, 16  # The kernel's batch and size are multiples of these.
+_SOURCE = Path(__file__).with_name("kernel") / "hgru.cpp"
+_FLAGS = (
+    *("-std=c++17", "-O2", "-march=native", "-ffp-contract=fast", "-fopenmp", "-fPIC", "-shared"),
+    # Enough to drop the slopes that are zero. -ffast-math would also reorder the sums that keep
+    # small numbers exact, and could change the arithmetic of the whole process.
+    *("-ffinite-math-only", "-fno-signed-zeros", "-fno-trapping-math", "-fno-math-errno"),
+)
+_GIVEN = ("inputs", "first_state", "weights", "biases", "gains")
+_KEPT = (*_GIVEN, "states", "tape")
 _ARRAYS = (
-    *("inputs", "states", "gate_weight", "candidate_weight", "biases", "gains"),
-    *("gate_weight_t", "candidate_weight_t", "of_inputs", "of_states", "of_recurrent"),
-    *("reset_states", "of_biases", "of_gains"),
+    *(*_KEPT, "of_states", "of_inputs", "of_first_state"),
+    *("of_biases", "of_gains", "of_products", "reset_states"),
 )
 
 
@@ -35,23 +41,21 @@ class _Pass(ctypes.Structure):
 def kernel() -> ctypes.CDLL | None:
     """The compiled cell, or None where it cannot be built.
 
-    It is built for this very processor, in a few seconds, so no copy is kept to go stale.
+    It is built for this very processor, in a second or two, so no copy is kept to go stale.
     """
-    compiler = [os.environ.get("CXX", "c++"), "-fopenmp", "-fPIC"]
-    # Linking with -ffast-math would change the arithmetic of the whole process.
-    optimised = ["-std=c++17", "-O3", "-march=native", "-ffast-math", "-c"]
+    compiler = os.environ.get("CXX", "c++")
     with tempfile.TemporaryDirectory() as folder:
-        commands = (
-            [*compiler, *optimised, str(Path(__file__).with_name("hgru.cpp"))],
-            [*compiler, "-shared", "hgru.o", "-o", "hgru.so", "-lm"],
-        )
+        path = Path(folder, "hgru.so")
         try:
-            for command in commands:
-                subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            return ctypes.CDLL(str(Path(folder, "hgru.so")))
+            subprocess.run(
+                [compiler, *_FLAGS, _SOURCE, "-o", path], check=True, capture_output=True
+            )
+            library = ctypes.CDLL(str(path))
         except (OSError, subprocess.CalledProcessError):
-            logger.warning("%s cannot build the fused cell, so training is slower", compiler[0])
+            logger.warning("%s cannot build the fused cell, so training is slower", compiler)
             return None
+    library.tape_floats.restype = ctypes.c_long
+    return library
 
 
 def can_run(inputs: Tensor) -> bool:
@@ -66,68 +70,61 @@ def run(
     gains: Tensor,  # [2, n]
     radii: tuple[float, float],
 ) -> Tensor:
-    """The states after each step, [batch, steps, n]. Padded dimensions stay at zero."""
-    batch, n = state.shape
-    rows, columns = -batch % LANES, -n % _TILE
-    if rows or columns:
-        inputs = pad(inputs, (0, columns, 0, 0, 0, 0, 0, rows))
-        state = pad(state, (0, columns, 0, rows))
-        weights = pad(weights, (0, columns, 0, 0, 0, columns))
-        biases, gains = pad(biases, (0, columns)), pad(gains, (0, columns))
-    states: Tensor = _Recurrence.apply(inputs, state, weights, biases, gains, radii)  # type: ignore[no-untyped-call]
-    return states[:batch, :, :n] if rows or columns else states
+    """The states after each step, [batch, steps, n]."""
+    states: Tensor = _Recurrence.apply(radii, inputs, state, weights, biases, gains)  # type: ignore[no-untyped-call]
+    return states
+
+
+def _function(name: str) -> Any:
+    return getattr(kernel(), name)
 
 
 def _call(name: str, radii: tuple[float, float], arrays: dict[str, Tensor]) -> None:
-    batch, steps, _, n = arrays["inputs"].shape
     pointers = {key: array.data_ptr() for key, array in arrays.items()}
-    arguments = _Pass(batch, steps, n, torch.get_num_threads(), *radii, **pointers)
-    getattr(kernel(), name)(ctypes.byref(arguments))
+    arguments = _Pass(*arrays["states"].shape, torch.get_num_threads(), *radii, **pointers)
+    _function(name)(ctypes.byref(arguments))
 
 
 class _Recurrence(torch.autograd.Function):
     @staticmethod
-    def forward(
-        context: Any,
-        inputs: Tensor,
-        state: Tensor,
-        weights: Tensor,
-        biases: Tensor,
-        gains: Tensor,
-        radii: tuple[float, float],
-    ) -> Tensor:
-        states = state.new_empty(len(state), inputs.shape[1] + 1, state.shape[1])
-        states[:, 0] = state
-        given = (inputs, states, weights[:, :2].flatten(1), weights[:, 2], biases, gains)
-        arrays = {name: array.contiguous() for name, array in zip(_ARRAYS, given, strict=False)}
+    def forward(context: Any, radii: tuple[float, float], *given: Tensor) -> Tensor:
+        arrays = {name: array.contiguous() for name, array in zip(_GIVEN, given, strict=True)}
+        batch, steps, _, n = arrays["inputs"].shape
+        arrays["states"] = given[0].new_empty(batch, steps, n)
+        arrays["tape"] = given[0].new_empty(_function("tape_floats")(batch, steps, n))
         _call("forward", radii, arrays)
         context.radii = radii
         context.save_for_backward(*arrays.values())
-        return states[:, 1:]
+        return arrays["states"]
 
     @staticmethod
-    def backward(context: Any, of_outputs: Tensor) -> tuple[Tensor | None, ...]:
-        arrays = dict(zip(_ARRAYS, context.saved_tensors, strict=False))
-        batch, _, n = of_outputs.shape
+    def backward(context: Any, of_states: Tensor) -> tuple[Tensor | None, ...]:
+        arrays = dict(zip(_KEPT, context.saved_tensors, strict=True))
+        batch, _, n = of_states.shape
         arrays |= {
-            "gate_weight_t": arrays["gate_weight"].T.contiguous(),
-            "candidate_weight_t": arrays["candidate_weight"].T.contiguous(),
+            "of_states": of_states.contiguous(),
             "of_inputs": torch.empty_like(arrays["inputs"]),
-            "of_states": pad(of_outputs, (0, 0, 1, 0)).contiguous(),
-            "of_recurrent": torch.empty_like(arrays["inputs"]),
-            "reset_states": of_outputs.new_empty(of_outputs.shape),
-            "of_biases": of_outputs.new_zeros(batch, 3, n),
-            "of_gains": of_outputs.new_zeros(batch, 2, n),
+            "of_first_state": of_states.new_empty(batch, n),
+            "of_biases": of_states.new_empty(batch, 3, n),
+            "of_gains": of_states.new_empty(batch, 2, n),
+            "of_products": torch.empty_like(arrays["inputs"]),
+            "reset_states": torch.empty_like(arrays["states"]),
         }
         _call("backward", context.radii, arrays)
-        of_recurrent = arrays["of_recurrent"].view(-1, 3 * n)
-        of_gate_weight = arrays["states"][:, :-1].reshape(-1, n).T @ of_recurrent[:, : 2 * n]
-        of_candidate_weight = arrays["reset_states"].view(-1, n).T @ of_recurrent[:, 2 * n :]
         return (
+            None,
             arrays["of_inputs"],
-            arrays["of_states"][:, 0],
-            torch.cat([of_gate_weight, of_candidate_weight], 1).view(n, 3, n),
+            arrays["of_first_state"],
+            _of_weights(arrays),
             arrays["of_biases"].sum(0),
             arrays["of_gains"].sum(0),
-            None,
         )
+
+
+def _of_weights(arrays: dict[str, Tensor]) -> Tensor:
+    """The weights' gradient is one large product over all steps, which torch does best."""
+    n = len(arrays["weights"])
+    previous = torch.cat([arrays["first_state"][:, None], arrays["states"][:, :-1]], 1)
+    of_gates, of_candidate = torch.split(arrays["of_products"].view(-1, 3 * n), 2 * n, 1)
+    parts = previous.view(-1, n).T @ of_gates, arrays["reset_states"].view(-1, n).T @ of_candidate
+    return torch.cat(parts, 1).view(n, 3, n)

@@ -27,11 +27,10 @@ class SpanHead(nn.Module):
     def forward(self, states: Tensor, starts: Tensor, lasts: Tensor, features: Tensor) -> Tensor:
         """Logits, [batch, spans]."""
         offsets = torch.arange(len(states), device=states.device)[:, None] * states.shape[1]
-        hidden = self.features(features).flatten(0, 1)
+        hidden = self.features(features.flatten(0, 1))
         for layer, positions in ((self.opening, starts), (self.closing, lasts)):
-            rows = (positions + offsets).flatten()
-            hidden = hidden + layer(states).flatten(0, 1).index_select(0, rows)
-        logits: Tensor = self.score(hidden.relu())
+            hidden += layer(states).flatten(0, 1).index_select(0, (positions + offsets).flatten())
+        logits: Tensor = self.score(hidden.relu_())
         return logits.view_as(starts)
 
 
@@ -67,6 +66,6 @@ class SubjectHead(nn.Module):
         held.scatter_(0, symbols.T, 1.0)[UNKNOWN] = 0
         lengths = (self.words > 0).sum(-1, keepdim=True).clamp_min(1)
         share = nn.functional.embedding_bag(self.words, held, mode="sum") / lengths
-        overlap = share * (self.overlap_weights[lengths - 1] * SUBJECT_GAIN)
-        logits: Tensor = self.subjects(topic) + overlap.T
-        return logits
+        # Subjects stay the rows throughout, since mixing the two layouts is slow.
+        logits = torch.addmm(self.subjects.bias[:, None], self.subjects.weight, topic.T)
+        return logits.addcmul_(share, self.overlap_weights[lengths - 1] * SUBJECT_GAIN).T

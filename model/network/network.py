@@ -1,5 +1,6 @@
 """The encoder-decoder of section 4.2, in all the paper's variants."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -8,10 +9,9 @@ from torch import Tensor, nn
 from model.architecture import Architecture
 from model.network.attention import EuclideanAttention, HyperbolicAttention
 from model.network.embedding import Embedding
-from model.network.fused import LANES
 from model.network.heads import SUBJECT_WORDS, SpanHead, SubjectHead
 from model.network.pointer import Pointer
-from model.network.recurrence import recurrence
+from model.network.recurrence import recurrence, rows_at
 from model.text.source import SourceBatch
 from model.text.tokens import phrase_stems
 from model.text.vocabulary import UNKNOWN, Vocabulary, hashes_of
@@ -23,7 +23,7 @@ class Memory(NamedTuple):
     """What the decoder consults."""
 
     keys: Tensor  # [batch, tokens, attention]
-    values: Tensor  # [batch, tokens, hidden (+ 1 when lifted)]
+    values: Tensor  # [batch, tokens, hidden]
     mask: Tensor  # [batch, 1, tokens]
     symbols: Tensor  # [batch, tokens]
 
@@ -89,34 +89,50 @@ class Network(nn.Module):
         return Encoded(states, memory, self.bridge(ends).tanh(), span_logits, subject_logits)
 
     def decode(self, memory: Memory, state: Tensor, previous: Tensor) -> Decoded:
-        """Eq. 3 and 4, from states [batch, rows, hidden] over symbols [batch, rows, steps].
+        """From states [batch, rows, hidden] over symbols [batch, rows, steps].
 
-        A row is a target sequence or a hypothesis. In place of c_t, on which it cannot depend, s_t
-        reads the encoder's states where the previous word stands; so all steps attend at once.
+        A row is a target sequence or a hypothesis.
         """
-        shape, previous = previous.shape, previous.flatten(1)
-        stands = (memory.symbols[:, None] == previous[..., None]) & (memory.mask == 0)
-        fed = self.attention.aggregate(stands.to(state.dtype), memory.values)
-        known = previous.where(previous < len(self.input_of_output), UNKNOWN)
-        inputs = torch.cat([self._drop(self.embedding(self.input_of_output[known])), fed], -1)
-        states = self.decoder(inputs.view(-1, shape[2], inputs.shape[-1]), state.flatten(0, 1))
-        states = states.reshape(*previous.shape, -1)
+        return self.decode_searches(memory, state, [previous])[0]
+
+    def decode_searches(
+        self, memory: Memory, state: Tensor, searches: Sequence[Tensor]
+    ) -> list[Decoded]:
+        """Eq. 3 and 4 for searches of different shapes, which share their passes over the memory.
+
+        In place of c_t, on which it cannot depend, s_t reads the encoder's states where the
+        previous word stands; so all steps attend at once.
+        """
+
+        def by_search(joined: Tensor) -> list[Tensor]:
+            parts = torch.split(joined, [search[0].numel() for search in searches], 1)
+            return [part.view(*s.shape, -1) for part, s in zip(parts, searches, strict=True)]
+
+        inputs = self._decoder_inputs(memory, torch.cat([s.flatten(1) for s in searches], 1))
+        states = torch.cat([self._recur(part, state) for part in by_search(inputs)], 1)
         attention = (self.attention.match(states, memory.keys) + memory.mask).softmax(-1)
         context = self.attention.aggregate(attention, memory.values)
         readout = self._drop(self.readout(torch.cat([states, context], -1)).tanh())
-        return Decoded(*(part.view(*shape, -1) for part in (states, attention, readout)))
+        return list(map(Decoded, by_search(states), by_search(attention), by_search(readout)))
+
+    def _decoder_inputs(self, memory: Memory, previous: Tensor) -> Tensor:
+        stands = (memory.symbols[:, None] == previous[..., None]) & (memory.mask == 0)
+        fed = self.attention.aggregate(stands.to(memory.mask.dtype), memory.values)
+        known = previous.where(previous < len(self.input_of_output), UNKNOWN)
+        return torch.cat([self._drop(self.embedding(self.input_of_output[known])), fed], -1)
+
+    def _recur(self, inputs: Tensor, state: Tensor) -> Tensor:
+        """[batch, rows, steps, input size] gives [batch, rows * steps, hidden]."""
+        state = state.expand(*inputs.shape[:2], -1)
+        states: Tensor = self.decoder(inputs.flatten(0, 1), state.flatten(0, 1))
+        return states.reshape(len(inputs), -1, states.shape[-1])
 
     def _read_both_ways(self, inputs: Tensor, lanes: Tensor, places: Tensor) -> Tensor:
         """The directions are joined in the tangent space: two points side by side could leave
         the ball."""
-        # Spare lanes added here, as indices, save the fused cell from copying to add them.
-        spare, steps = -lanes.shape[1] % LANES, lanes.shape[2]
-        lanes = nn.functional.pad(lanes, (0, 0, 0, spare))
-        places = places + places.new_tensor([0, spare * steps])
-        origin = inputs.new_zeros(lanes.shape[1], self.architecture.hidden_size // 2)
         directions = zip((self.rightward, self.leftward), lanes, strict=True)
-        states = torch.cat([cell(_rows(inputs, reads), origin) for cell, reads in directions])
-        return _rows(states, places).flatten(2)
+        states = torch.cat([cell.read(inputs, reads) for cell, reads in directions])
+        return rows_at(states, places).flatten(2)
 
     def _drop(self, vectors: Tensor) -> Tensor:
         """Dropout that is the same for all of a record's tokens, and so nearly free."""
@@ -124,10 +140,6 @@ class Network(nn.Module):
             return vectors
         ones = vectors.new_ones(len(vectors), *[1] * (vectors.ndim - 2), vectors.shape[-1])
         return vectors * nn.functional.dropout(ones, self.dropout)
-
-
-def _rows(sequences: Tensor, rows: Tensor) -> Tensor:
-    return sequences.flatten(0, 1).index_select(0, rows.flatten()).view(*rows.shape, -1)
 
 
 def _subject_head(architecture: Architecture, vocabulary: Vocabulary) -> SubjectHead | None:

@@ -1,4 +1,8 @@
-"""The Poincaré ball of curvature -1 (section 3). Points lie along the last dimension."""
+"""The Poincaré ball of curvature -1 (section 3). Points lie along the last dimension.
+
+Maps that only rescale a vector take their factor from a function of its square, which folded.py
+shares.
+"""
 
 import math
 
@@ -14,27 +18,35 @@ def square(x: Tensor) -> Tensor:
     return length.square()
 
 
-def norm(x: Tensor) -> Tensor:
-    return square(x).clamp_min(MIN_SQUARE).sqrt()
+def root(squared: Tensor) -> Tensor:
+    return squared.clamp_min(MIN_SQUARE).sqrt()
 
 
 def exp0(v: Tensor) -> Tensor:
     """From the tangent space at the origin to the ball."""
-    length = norm(v)
+    length = root(square(v))
     return v * (length.tanh().clamp_max(MAX_NORM) / length)
 
 
 def log0(x: Tensor) -> Tensor:
     """From the ball to the tangent space at the origin."""
-    length = norm(x)
-    return x * (length.clamp_max(MAX_NORM).atanh() / length)
+    return x * log0_factor(square(x))
+
+
+def log0_factor(xx: Tensor) -> Tensor:
+    length = root(xx)
+    return length.clamp_max(MAX_NORM).atanh() / length
 
 
 def bounded_exp0(v: Tensor, radius: float) -> Tensor:
     """exp0 after softly limiting the norm to `radius`; without it, states drift to the boundary."""
-    squared = square(v).clamp_min(MIN_SQUARE)
-    length = squared.sqrt()
-    return v * ((radius * length * (radius**2 + squared).rsqrt()).tanh() / length)
+    return v * bounded_exp0_factor(square(v), radius)
+
+
+def bounded_exp0_factor(vv: Tensor, radius: float) -> Tensor:
+    vv = vv.clamp_min(MIN_SQUARE)
+    length = vv.sqrt()
+    return (radius * length * (radius**2 + vv).rsqrt()).tanh() / length
 
 
 def mobius_add(x: Tensor, y: Tensor) -> Tensor:
@@ -43,24 +55,28 @@ def mobius_add(x: Tensor, y: Tensor) -> Tensor:
     return ((1 + 2 * xy + yy) * x + (1 - xx) * y) / (1 + 2 * xy + xx * yy)
 
 
-def conformal_factor(x: Tensor) -> Tensor:
-    """λ, by which the ball stretches lengths at x."""
-    return 2 / (1 - square(x))
-
-
 def distances(x: Tensor, y: Tensor) -> Tensor:
-    """Eq. 1 for every pair: [..., i, n] and [..., j, n] give [..., i, j]."""
-    apart = square(x) + square(y).mT + (-2 * x) @ y.mT
-    excess = (apart * (conformal_factor(x) / 2) * conformal_factor(y).mT).clamp_min(MIN_SQUARE)
+    """For every pair: [..., i, n] and [..., j, n] give [..., i, j]."""
+    return distance(square(x), square(y).mT, x @ y.mT)
+
+
+def distance(xx: Tensor, yy: Tensor, xy: Tensor) -> Tensor:
+    """Eq. 1, from the points' dot products."""
+    excess = ((xx + yy - 2 * xy) * (2 / (1 - xx)) / (1 - yy)).clamp_min(MIN_SQUARE)
     return torch.log1p(excess + (excess * (excess + 2)).sqrt())  # acosh(1 + excess)
 
 
 def lifted_exp0(v: Tensor) -> Tensor:
     """[..., n] to [..., n + 1]: exp0(v) in the Klein model times its Lorentz factor, then that
     factor. Worked out from the Klein point, the factor would overflow near the boundary."""
-    length = norm(v)
-    distance = 2 * length.clamp_max(math.atanh(MAX_NORM))
-    return torch.cat([v * (distance.sinh() / length), distance.cosh()], -1)
+    stretch, lorentz_factor = lifting(square(v))
+    return torch.cat([v * stretch, lorentz_factor], -1)
+
+
+def lifting(vv: Tensor) -> tuple[Tensor, Tensor]:
+    length = root(vv)
+    from_origin = 2 * length.clamp_max(math.atanh(MAX_NORM))
+    return from_origin.sinh() / length, from_origin.cosh()
 
 
 def einstein_midpoint(weights: Tensor, lifted: Tensor) -> Tensor:
@@ -70,4 +86,8 @@ def einstein_midpoint(weights: Tensor, lifted: Tensor) -> Tensor:
     """
     total = weights @ lifted
     klein = total[..., :-1] / total[..., -1:].clamp_min(MIN_SQUARE)
-    return klein / (1 + (1 - square(klein)).clamp_min(MIN_SQUARE).sqrt())
+    return klein * klein_to_ball_factor(square(klein))
+
+
+def klein_to_ball_factor(kk: Tensor) -> Tensor:
+    return 1 / (1 + root(1 - kk))

@@ -33,9 +33,21 @@ class HyperbolicGRU(nn.Module):
 
     def forward(self, inputs: Tensor, state: Tensor) -> Tensor:
         """[batch, steps, input size] and [batch, size] give [batch, steps, size]."""
-        projected = torch.tensordot(inputs, self.input_weights / self.scale, dims=1)
+        return self._run(self._project(inputs), state)
+
+    def read(self, tokens: Tensor, lanes: Tensor) -> Tensor:
+        """The states of each lane of tokens, from the origin: [lanes, steps, size]."""
+        origin = tokens.new_zeros(len(lanes), len(self.state_weights))
+        # Lanes overlap, so there is less to project before they are laid out.
+        return self._run(rows_at(self._project(tokens), lanes), origin)
+
+    def _project(self, inputs: Tensor) -> Tensor:
+        projected: Tensor = torch.tensordot(inputs, self.input_weights / self.scale, dims=1)
+        return projected
+
+    def _run(self, projected: Tensor, state: Tensor) -> Tensor:
         biases = bounded_exp0(self.biases / self.scale, BIAS_RADIUS)
-        run = fused.run if self.may_fuse and fused.can_run(inputs) else run_plainly
+        run = fused.run if self.may_fuse and fused.can_run(projected) else run_plainly
         gains = self.gains * self.scale
         states = run(projected, state / self.scale, self.state_weights, biases, gains, self.radii)
         return states * self.scale
@@ -77,8 +89,21 @@ class EuclideanGRU(nn.Module):
         states: Tensor = self.gru(inputs, state[None].contiguous())[0]
         return states
 
+    def read(self, tokens: Tensor, lanes: Tensor) -> Tensor:
+        origin = tokens.new_zeros(len(lanes), self.gru.hidden_size)
+        # Gathered step by step, as nn.GRU would otherwise copy them to be.
+        return self.forward(rows_at(tokens, lanes.T).transpose(0, 1), origin)
 
-def recurrence(input_size: int, size: int, architecture: Architecture) -> nn.Module:
+
+def recurrence(
+    input_size: int, size: int, architecture: Architecture
+) -> HyperbolicGRU | EuclideanGRU:
     if architecture.hyperbolic:
         return HyperbolicGRU(input_size, size, architecture)
     return EuclideanGRU(input_size, size)
+
+
+def rows_at(sequences: Tensor, rows: Tensor) -> Tensor:
+    """Looks up `rows` in [sequences, steps, ...], counting through all the sequences."""
+    found = sequences.flatten(0, 1).index_select(0, rows.flatten())
+    return found.view(*rows.shape, *found.shape[1:])

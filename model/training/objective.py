@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from model.decoding.search import plans_for
-from model.network.network import Encoded, Network
+from model.network.network import Decoded, Encoded, Network
 from model.text.vocabulary import END
 from model.training.batches import IGNORED, Batch
 
@@ -24,11 +24,7 @@ class Objective(nn.Module):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """`loss` and its parts, in nats a record, and how near the boundary the states are."""
         encoded = self.network.encode(batch.sources)
-        of_searches = [
-            self._decoder_loss(encoded, self._tensor(sequences), copy_only=plan.copy_only)
-            for plan, sequences in zip(self._plans, batch.sequences, strict=True)
-        ]
-        parts = {"decoder": torch.stack(of_searches).sum()}
+        parts = {"decoder": self._decoder_loss(encoded, batch)}
         if encoded.span_logits is not None:
             parts["spans"] = SPAN_WEIGHT * self._span_loss(encoded.span_logits, batch)
         if encoded.subject_logits is not None:
@@ -38,11 +34,21 @@ class Objective(nn.Module):
         loss = torch.stack(list(parts.values())).sum()
         return {"loss": loss} | measures | self._state_norms(encoded)
 
-    def _decoder_loss(self, encoded: Encoded, sequences: Tensor, *, copy_only: bool) -> Tensor:
-        previous, targets = sequences[..., :-1].clamp_min(END), sequences[..., 1:]
-        states = encoded.first_state[:, None].expand(-1, previous.shape[1], -1)
-        decoded = self.network.decode(encoded.memory, states, previous)
-        on_target = encoded.memory.symbols[:, None, None] == targets[..., None]
+    def _decoder_loss(self, encoded: Encoded, batch: Batch) -> Tensor:
+        searches = [self._tensor(sequences) for sequences in batch.sequences]
+        previous = [sequences[..., :-1].clamp_min(END) for sequences in searches]
+        memory, state = encoded.memory, encoded.first_state[:, None]
+        decodings = self.network.decode_searches(memory, state, previous)
+        losses = [
+            self._surprise(decoded, memory.symbols, sequences[..., 1:], copy_only=plan.copy_only)
+            for plan, decoded, sequences in zip(self._plans, decodings, searches, strict=True)
+        ]
+        return torch.stack(losses).sum()
+
+    def _surprise(
+        self, decoded: Decoded, symbols: Tensor, targets: Tensor, *, copy_only: bool
+    ) -> Tensor:
+        on_target = symbols[:, None, None] == targets[..., None]
         copy_mass = (decoded.attention * on_target).sum(-1)
         real = targets != IGNORED
         likelihoods = self.network.pointer.likelihood(

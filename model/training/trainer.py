@@ -14,10 +14,10 @@ from model.training.batches import BatchMaker, Draw, sorted_batches
 from model.training.config import Config
 from model.training.corpus import Example
 from model.training.objective import Objective
+from model.training.optimiser import Optimiser
 from model.training.start import weights_of
 from model.training.team import Team
 
-CLIPPED_NORM = 10.0
 EXPLODED_NORM = 1e5  # Healthy runs stay below a few hundred.
 
 
@@ -32,17 +32,9 @@ class Trainer:
         self.network, self.config, self.team = network.to(team.device), config, team
         self._batches = BatchMaker(config, vocabulary)
         self._objective = Objective(network)
+        self._optimiser = Optimiser(self.network, config)
+        # Last, because it notes which gradients the optimiser has made sparse.
         self._shared_objective = team.share(self._objective)
-        self._parameters = {n: p for n, p in network.named_parameters() if p.requires_grad}
-        groups = [
-            {
-                "params": [parameter],
-                "weight_decay": config.weight_decay * ("weight" in name and parameter.ndim > 1),
-                "factor": config.subject_rate_factor if ".subjects." in name else 1,
-            }
-            for name, parameter in self._parameters.items()
-        ]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
     def step(self, draws: Sequence[Draw], step: int, steps: int) -> dict[str, float]:
         """Learns from a batch. Chance follows from the step, so no generator has to be stored."""
@@ -50,21 +42,15 @@ class Trainer:
         torch.manual_seed(random.integers(2**32))
         batch = self._batches.make(draws, random)
         self.network.train()
-        self._optimiser.zero_grad()
+        self._optimiser.forget_gradients()
         measures = self._shared_objective(batch)
         measures["loss"].backward()
-        gradients = [p.grad for p in self._parameters.values() if p.grad is not None]
-        norm = torch.stack([g.flatten().dot(g.flatten()) for g in gradients]).sum().sqrt()
+        norm = self._optimiser.gradient_norm()
         means = self.team.total(torch.stack([*measures.values(), norm]).detach()) / self.team.size
         report = dict(zip([*measures, "gradient_norm"], means.tolist(), strict=True))
         _check_health(report, step)
-        if norm > CLIPPED_NORM:
-            for gradient in gradients:
-                gradient *= CLIPPED_NORM / norm
         rate = self._learning_rate(step, steps)
-        for group in self._optimiser.param_groups:
-            group["lr"] = rate * group["factor"]
-        self._optimiser.step()
+        self._optimiser.step(rate, norm)
         return report | {"learning_rate": rate, "tokens": float(batch.sources.lengths.sum())}
 
     @torch.no_grad()
@@ -80,20 +66,13 @@ class Trainer:
         return {f"valid_{name}": mean for name, mean in zip(_LOSSES, means, strict=True)}
 
     def state(self) -> Weights:
-        moments = {
-            f"{name}/{key}": value.numpy(force=True)
-            for name, parameter in self._parameters.items()
-            for key, value in self._optimiser.state.get(parameter, {}).items()
-        }
+        moments = {key: value.numpy(force=True) for key, value in self._optimiser.moments().items()}
         return weights_of(self.network) | moments
 
     def restore(self, state: Weights) -> None:
         tensors = {key: torch.tensor(state[key], device=self.team.device) for key in state}
         self.network.load_state_dict({k: v for k, v in tensors.items() if "/" not in k})
-        for key, value in tensors.items():
-            name, _, moment = key.partition("/")
-            if moment:
-                self._optimiser.state[self._parameters[name]][moment] = value
+        self._optimiser.restore({k: v for k, v in tensors.items() if "/" in k})
 
     def _learning_rate(self, step: int, steps: int) -> float:
         rising = (step + 1) / (self.config.warmup_share * steps + 1)

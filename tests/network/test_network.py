@@ -52,3 +52,24 @@ def test_each_token_gets_its_own_state_after_a_run_up(segment):
         assert (steps_before[::-1, 1] >= np.minimum(positions, segment // 8)).all()
     assert (np.diff(lanes[0]) >= 0).all()
     assert (np.diff(lanes[1]) <= 0).all()
+
+
+@pytest.mark.parametrize("variant", ["HyANS_h", "CatSeq"])
+def test_a_cell_reads_lanes_as_it_would_their_tokens(variant):
+    cell = restored_network(untrained(variant=variant)).rightward
+    tokens = torch.randn(2, 7, 16, requires_grad=True)
+    lanes = torch.from_numpy(lay_out_lanes([7, 3], 4)[0][0])
+    read = cell.read(tokens, lanes)
+    plain = cell(tokens.flatten(0, 1)[lanes], torch.zeros(len(lanes), 16))
+    assert_close(read, plain)
+    assert_close(*(torch.autograd.grad(states.sum(), tokens) for states in (read, plain)))
+
+
+def test_searches_decode_together_as_they_do_alone():
+    model = untrained()
+    network = restored_network(model, plain=True).eval()
+    encoded = network.encode(batch_sources(sources_of(model, LONG, SHORT), 48))
+    memory, state = encoded.memory, encoded.first_state[:, None]
+    searches = [memory.symbols[:, None, :5], memory.symbols[:, :6].unflatten(1, (3, 2))]
+    together = network.decode_searches(memory, state, searches)
+    assert_close(together, [network.decode(memory, state, previous) for previous in searches])

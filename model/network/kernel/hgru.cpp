@@ -76,6 +76,7 @@ template <bool BACKWARD> class Cell {
   const Pass &pass;
   const Weights &weights;
   const int first_row, n = pass.n;
+  Prefetcher prefetcher;
 
   std::vector<std::vector<Lanes>> memory;
   Lanes *zeros(int count) { return memory.emplace_back(count).data(); }
@@ -102,6 +103,27 @@ template <bool BACKWARD> class Cell {
   Rows rows_at(long time, float *array, int width) const {
     return rows(array + time * width, width, pass.steps);
   }
+  Rows inputs_at(int time) const { return rows_at(time, pass.inputs, 3 * n); }
+  Lanes *tape_at(int time) const {
+    return pass.tape + (long(first_row / LANES) * pass.steps + time) * taped(n);
+  }
+
+  // What the next step loads, and where this one stores.
+  void look_ahead(int time) {
+    prefetcher.forget();
+    if (int next = BACKWARD ? time - 1 : time + 1; 0 <= next && next < pass.steps) {
+      prefetcher.expect(tape_at(next), taped(n) * sizeof(Lanes));
+      prefetcher.expect(inputs_at(next));
+    }
+    if (!BACKWARD) return prefetcher.expect(rows_at(time, pass.states, n));
+    if (time > 1) {
+      prefetcher.expect(rows_at(time - 2, pass.states, n));
+      prefetcher.expect(rows_at(time - 2, pass.of_states, n));
+    }
+    prefetcher.expect(rows_at(time, pass.reset_states, n));
+    prefetcher.expect(rows_at(time, pass.of_products, 3 * n));
+    prefetcher.expect(rows_at(time, pass.of_inputs, 3 * n));
+  }
 
   // Forwards, it replaces `state`. Backwards, it takes `of_next_state` one step earlier.
   void step(int time) {
@@ -118,8 +140,7 @@ template <bool BACKWARD> class Cell {
       return s.log0(s.add(s.exp0(s.operand(1)), s.bounded_exp0(s.operand(0), step_radius)));
     };
 
-    Lanes *products = pass.tape + (long(first_row / LANES) * pass.steps + time) * taped(n);
-    Lanes *dots = products + 3 * n;
+    Lanes *products = tape_at(time), *dots = products + 3 * n;
     auto fold = [&](auto formula, auto *...operands) {
       constexpr int N = sizeof...(operands);
       return Fold<N, BACKWARD>(formula, {operands...}, n, (dots += pairs(N)) - pairs(N));
@@ -128,14 +149,15 @@ template <bool BACKWARD> class Cell {
       return fold(formula, products + part * n, input + part * n, bias + part * n);
     };
 
-    rows_at(time, pass.inputs, 3 * n).load(input);
-    if (!BACKWARD) weights.gates.multiply(state, products);
+    look_ahead(time);
+    inputs_at(time).load(input);
+    if (!BACKWARD) weights.gates.multiply(state, products, prefetcher);
     auto reset_fold = fold_part(log_affine, RESET), update_fold = fold_part(log_affine, UPDATE);
     reset_fold.combine(sums);
     update_fold.combine(sums + n);
     EACH(k, 2 * n) gates[k] = sigmoid(gain[k] * sums[k]);
     EACH(k, n) reset_state[k] = reset[k] * state[k];
-    if (!BACKWARD) weights.candidate.multiply(reset_state, products + CANDIDATE * n);
+    if (!BACKWARD) weights.candidate.multiply(reset_state, products + CANDIDATE * n, prefetcher);
     auto candidate_fold = fold_part(affine, CANDIDATE);
     candidate_fold.combine(candidate);
     auto way_fold = fold(towards, candidate, state);
@@ -150,14 +172,14 @@ template <bool BACKWARD> class Cell {
       }
       way_fold.backward(of_way, {of_candidate, of_state});
       back_through_affine(candidate_fold, CANDIDATE, of_candidate);
-      weights.candidate.multiply(of_products + CANDIDATE * n, of_multiplied);
+      weights.candidate.multiply(of_products + CANDIDATE * n, of_multiplied, prefetcher);
       EACH(k, n) {
         of_state[k] += of_multiplied[k] * reset[k];
         back_through_gate(RESET * n + k, of_multiplied[k] * state[k]);
       }
       back_through_affine(update_fold, UPDATE, of_sums + n);
       back_through_affine(reset_fold, RESET, of_sums);
-      weights.gates.multiply(of_products, of_multiplied);
+      weights.gates.multiply(of_products, of_multiplied, prefetcher);
       EACH(k, n) of_next_state[k] = of_state[k] + of_multiplied[k];
       rows_at(time, pass.of_inputs, 3 * n).store(of_input);
       rows_at(time, pass.of_products, 3 * n).store(of_products);

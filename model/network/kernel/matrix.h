@@ -1,13 +1,15 @@
 // Products of a vector in lanes with a matrix of weights.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "lanes.h"
+#include "prefetcher.h"
 
 // Packed as panels of a few columns, whose sums stay in registers while the weights stream by.
 class Matrix {
   static constexpr int PANEL = 10;
+  static constexpr int STRETCH = 20;  // Rows between two turns of the prefetcher
   int rows, columns;
   std::vector<float> packed;  // [panels, rows, PANEL]
 
@@ -25,12 +27,17 @@ class Matrix {
       }
   }
 
-  OUTLINED void multiply(const Lanes *vector, Lanes *product) const {
+  OUTLINED void multiply(const Lanes *vector, Lanes *product, Prefetcher &prefetcher) const {
     const float *weight = packed.data();
     for (int column = 0; column < columns; column += PANEL) {
       Lanes sums[PANEL];
       UNROLLED(j, PANEL) sums[j] = Lanes{};
-      EACH(i, rows) UNROLLED(j, PANEL) sums[j] += vector[i] * *weight++;
+      for (int row = 0; row < rows; row += STRETCH) {
+        prefetcher.advance();
+        EACH(i, std::min(STRETCH, rows - row)) {
+          UNROLLED(j, PANEL) sums[j] += vector[row + i] * *weight++;
+        }
+      }
       UNROLLED(j, PANEL) if (column + j < columns) product[column + j] = sums[j];
     }
   }

@@ -30,8 +30,10 @@ def tokens_per_second(records: list[Record]) -> dict[str, float]:
             name: Trainer(starting_network(c, vocabulary, len(records)), vocabulary, c, team)
             for name, c in configs.items()
         }
-        for trainer in trainers.values():  # The first step compiles the cell.
-            trainer.step(batches[0], 0, STEPS)
+        # Untimed, or whichever came first would pay for growing the heap to each larger batch.
+        for trainer in trainers.values():
+            for draws in batches:
+                trainer.step(draws, 0, STEPS)
         for step, draws in enumerate(batches):
             for name, trainer in trainers.items():
                 start = time.process_time()

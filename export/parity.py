@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from model.decoding.runtime import Runtime
 from model.errors import HyansError
-from model.text.source import Source, SourceBatch, batch_sources, read_source
-from model.text.tokens import tokenise
+from model.text.source import SourceBatch, read_sources
+from model.text.tokens import Tokens, tokenise
 from model.text.vocabulary import END, UNKNOWN, Vocabulary
 from model.trained import TrainedModel
 
@@ -25,8 +25,8 @@ def check_parity(reference: Runtime, exported: Runtime, model: TrainedModel) -> 
     """The greatest difference between any two outputs. Raises if it is too great."""
     random, worst = np.random.default_rng(0), 0.0
     for lengths, width in _TRIALS:
-        sources = [_made_up(length, model.vocabulary, random) for length in lengths]
-        batch = batch_sources(sources, model.architecture.segment_tokens)
+        windows = [_made_up(length, model.vocabulary, random) for length in lengths]
+        batch = read_sources(windows, model.vocabulary, model.architecture.segment_tokens).batch
         outputs = (_outputs(runtime, batch, width) for runtime in (reference, exported))
         for (name, expected), (_, actual) in zip(*outputs, strict=True):
             difference = float(np.abs(expected - actual).max(initial=0))
@@ -39,10 +39,10 @@ def check_parity(reference: Runtime, exported: Runtime, model: TrainedModel) -> 
     return worst
 
 
-def _made_up(length: int, vocabulary: Vocabulary, random: np.random.Generator) -> Source:
+def _made_up(length: int, vocabulary: Vocabulary, random: np.random.Generator) -> Tokens:
     words = random.choice([*vocabulary.inputs[UNKNOWN + 1 : 300], *["zxqv"] * 20], length)
     tokens = tokenise({"title": " ".join(words[:3]), "abstract": " ".join(words[3:])})
-    return read_source(tokens[:length], vocabulary)
+    return tokens[:length]
 
 
 def _outputs(runtime: Runtime, batch: SourceBatch, width: int) -> Iterator[tuple[str, Array]]:

@@ -12,7 +12,7 @@ import torch
 
 from model.network.network import Network
 from model.records.record import Record
-from model.text.source import read_source
+from model.text.source import read_sources
 from model.text.tokens import tokenise
 from model.trained import TrainedModel
 from model.training.census import build_vocabulary
@@ -69,4 +69,5 @@ def untrained(**settings):
 
 
 def sources_of(model, *texts):
-    return [read_source(tokenise({"abstract": text}), model.vocabulary) for text in texts]
+    windows = [tokenise({"abstract": text}) for text in texts]
+    return read_sources(windows, model.vocabulary, model.architecture.segment_tokens)

@@ -1,25 +1,20 @@
 """Runs the network over windows and gathers their candidates."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from model.architecture import Architecture
-from model.decoding.candidates import (
-    Candidates,
-    Opinions,
-    Stems,
-    absent_candidates,
-    present_candidates,
-)
-from model.decoding.runtime import Encoding, Runtime
-from model.decoding.search import Ending, beam_search, plans_for
+from model.decoding.absent import absent_candidates
+from model.decoding.candidates import Candidates
+from model.decoding.present import present_candidates
+from model.decoding.runtime import Runtime
+from model.decoding.search import beam_search, plans_for
 from model.decoding.settings import Decoding
-from model.text.source import Source, batch_sources
-from model.text.spans import LONGEST_PHRASE
-from model.text.vocabulary import CONTROLS, Vocabulary
+from model.decoding.suggestions import merge, written
+from model.text.source import Sources, read_sources
+from model.text.tokens import Tokens
+from model.text.vocabulary import Vocabulary
 
 # These bound a batch's memory: padded tokens in the encoder, and the decoder's distributions.
 BATCH_TOKENS = 6144
@@ -40,69 +35,44 @@ class Proposer:
     decoding: Decoding
 
     def propose(
-        self, sources: Sequence[Source], width: int, heartbeat: Callable[[], None] = lambda: None
+        self, windows: Sequence[Tokens], width: int, heartbeat: Callable[[], None] = lambda: None
     ) -> list[Proposal]:
-        """In the order of `sources`, which are run in batches of like length."""
+        """In the order of `windows`, which are run in batches of like length."""
         proposals: dict[int, Proposal] = {}
-        for batch in self._batches(sources, width):
-            members = [sources[index] for index in batch]
-            proposals.update(zip(batch, self._run(members, width, heartbeat), strict=True))
-        return [proposals[index] for index in range(len(sources))]
+        for batch in self._batches(windows, width):
+            sources = self.read([windows[index] for index in batch])
+            proposals.update(zip(batch, self._run(sources, width, heartbeat), strict=True))
+        return [proposals[index] for index in range(len(windows))]
 
-    def _batches(self, sources: Sequence[Source], width: int) -> Iterator[list[int]]:
-        order = sorted(range(len(sources)), key=lambda index: -len(sources[index].tokens))
+    def read(self, windows: Sequence[Tokens]) -> Sources:
+        return read_sources(windows, self.vocabulary, self.architecture.segment_tokens)
+
+    def _batches(self, windows: Sequence[Tokens], width: int) -> Iterator[list[int]]:
+        order = sorted(range(len(windows)), key=lambda index: -len(windows[index]))
         most = min(BATCH_WINDOWS, BATCH_PROBABILITIES // (width * len(self.vocabulary.outputs)))
         while order:
-            size = max(1, min(most, BATCH_TOKENS // len(sources[order[0]].tokens)))
+            size = max(1, min(most, BATCH_TOKENS // len(windows[order[0]])))
             size = -(-len(order) // -(-len(order) // size))  # Even sizes leave no lone straggler.
             yield order[:size]
             del order[:size]
 
     def _run(
-        self, sources: list[Source], width: int, heartbeat: Callable[[], None]
+        self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        encoding = self.runtime.encode(batch_sources(sources, self.architecture.segment_tokens))
-        decoded: list[dict[Stems, float]] = [defaultdict(float) for _ in sources]
-        give_up_ratio = self.decoding.give_up_ratio
-        for plan in plans_for(self.architecture, self.decoding.depth):
-            found = beam_search(
-                self.runtime, encoding, len(sources), plan, width, heartbeat, give_up_ratio
+        runtime, vocabulary, decoding = self.runtime, self.vocabulary, self.decoding
+        encoding, size, searches = runtime.encode(sources.batch), len(sources.windows), []
+        for plan in plans_for(self.architecture, decoding.depth):
+            endings = beam_search(
+                runtime, encoding, size, plan, width, heartbeat, decoding.give_up_ratio
             )
-            for source, endings, phrases in zip(sources, found, decoded, strict=True):
-                # The beam covers a sliver of all lists, so shares of it say more than raw values.
-                total = sum(ending.probability for ending in endings) if plan.dividers else 1.0
-                for stems, mass in self._phrases(source, endings).items():
-                    phrases[stems] = max(phrases[stems], mass / total)
-        for row, source in enumerate(sources):
-            opinions = self._opinions(encoding, row, source, decoded[row])
-            lexicon, known_only = self.vocabulary.lexicon, self.decoding.known_absent_only
-            yield Proposal(
-                present_candidates(source, opinions),
-                absent_candidates(source, opinions, lexicon, known_only=known_only),
-            )
-
-    def _phrases(self, source: Source, endings: list[Ending]) -> dict[Stems, float]:
-        """Each phrase with the summed probability of the sequences that hold it."""
-        known, copied = self.vocabulary.output_stems, source.tokens.stems
-        stem_of = {
-            symbol: known.item(symbol) if symbol < len(known) else copied.item(symbol - len(known))
-            for symbol in {symbol for ending in endings for symbol in ending.symbols}
-        }
-        masses: dict[Stems, float] = defaultdict(float)
-        for probability, symbols in endings:
-            runs = groupby(symbols, CONTROLS.__le__)
-            for stems in {tuple(map(stem_of.__getitem__, run)) for words, run in runs if words}:
-                if len(stems) <= LONGEST_PHRASE:
-                    masses[stems] += probability
-        return masses
-
-    def _opinions(
-        self, encoding: Encoding, row: int, source: Source, decoded: dict[Stems, float]
-    ) -> Opinions:
-        span_logits = subjects = None
-        if encoding.span_logits is not None:
-            span_logits = encoding.span_logits[row, : len(source.spans.starts)]
-        if encoding.subject_ids is not None and encoding.subject_logits is not None:
-            hashes = self.vocabulary.subjects[encoding.subject_ids[row]].tolist()
-            subjects = dict(zip(hashes, encoding.subject_logits[row].tolist(), strict=True))
-        return Opinions(decoded, span_logits, subjects)
+            searches.append(written(endings, plan, sources, vocabulary))
+        suggested = merge(searches, encoding, vocabulary)
+        present = present_candidates(sources, suggested, encoding.span_logits)
+        absent = absent_candidates(
+            sources,
+            suggested,
+            encoding.subject_logits,
+            vocabulary.lexicon,
+            known_only=decoding.known_absent_only,
+        )
+        return map(Proposal, present, absent)

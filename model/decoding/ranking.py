@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from model.decoding.candidates import Stems
 from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
+from model.text.phrases import Stems
 
 
 def score_record(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from model.architecture import Architecture
 from model.decoding.runtime import Encoding, Runtime, Step
-from model.text.spans import LONGEST_PHRASE
+from model.text.phrases import LONGEST_PHRASE
 from model.text.tokens import Ints
 from model.text.vocabulary import END, MARKER, SEPARATOR
 
@@ -29,9 +29,11 @@ class Plan:
     copy_only: bool = False
 
 
-class Ending(NamedTuple):
-    probability: float
-    symbols: list[int]
+class Endings(NamedTuple):
+    """For each record, the likeliest sequences that were closed, best first."""
+
+    chances: Chances  # [batch, endings]; 0 fills the rest
+    sequences: Ints  # [batch, endings, symbols], each followed by at least one END
 
 
 def plans_for(architecture: Architecture, depth: int) -> list[Plan]:
@@ -51,16 +53,13 @@ def beam_search(
     width: int,
     heartbeat: Callable[[], None] = lambda: None,
     give_up_ratio: float = 0.0,
-) -> list[list[Ending]]:
-    """For each record, the likeliest sequences that were closed, best first.
-
-    Every hypothesis is also closed at every step, which costs nothing and takes no place in the
+) -> Endings:
+    """Every hypothesis is also closed at every step, which costs nothing and takes no place in the
     beam, so there are more endings than the beam is wide. A record leaves the batch when its whole
-    beam is worth less than `give_up_ratio` times what has ended.
-    """
+    beam is worth less than `give_up_ratio` times what has ended."""
     memory, state = encoding.memory, encoding.state
     beam = _Beam.opened(batch, plan.opener)
-    endings = _Endings(batch, width)
+    endings = _Closed(batch, width)
     for _ in range(plan.depth + 1):
         heartbeat()
         step = runtime.step(memory, state, beam.parents, beam.previous, width, plan.copy_only)
@@ -104,7 +103,7 @@ class _Beam(NamedTuple):
         return _Beam(self.records, chances[rows, chosen], rows * size + parents, sequences)
 
 
-class _Endings:
+class _Closed:
     def __init__(self, batch: int, width: int) -> None:
         self.total = np.zeros(batch)
         self._shape = (batch, width)
@@ -118,17 +117,14 @@ class _Endings:
         self._chances[-1][beam.records, : chances.shape[1]] = chances
         self._beams.append(beam)
 
-    def best(self, count: int) -> list[list[Ending]]:
+    def best(self, count: int) -> Endings:
         chances = np.concatenate(self._chances, 1)
         order = np.argsort(-chances, axis=1, kind="stable")[:, :count]
         steps, slots = np.divmod(order, self._shape[1])
-        sequences = np.zeros((*order.shape, len(self._beams)), np.int64)
+        sequences = np.full((*order.shape, len(self._beams)), END)
         chances = np.take_along_axis(chances, order, 1)
         for step, beam in enumerate(self._beams):
             records, ranks = ((steps == step) & (chances > 0)).nonzero()
             rows = beam.records.searchsorted(records)
             sequences[records, ranks, :step] = beam.sequences[rows, slots[records, ranks], 1:]
-        return [
-            [Ending(p, symbols[:size]) for p, symbols, size in zip(*record, strict=True) if p > 0]
-            for record in zip(chances.tolist(), sequences.tolist(), steps.tolist(), strict=True)
-        ]
+        return Endings(chances, sequences)

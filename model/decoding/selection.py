@@ -1,11 +1,11 @@
 """Which of a record's scored phrases a caller gets."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from model.decoding.candidates import Stems
+from model.text.phrases import Stems
 from model.text.words import looks_like_adjective
 
 # Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.
@@ -52,10 +52,14 @@ def without_needless(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
             yield phrase
 
 
-def is_lone_adjective(phrase: Phrase, usual: str) -> bool:
+def is_lone_adjective(phrase: Phrase, usual_spelling: Callable[[Stems], str]) -> bool:
     """ "Political" scores well only because authors list "politics", which has the same stem."""
-    doubtful = phrase.score < _ADJECTIVE_FLOOR and len(phrase.stems) == 1
-    return doubtful and usual.removesuffix("s") != phrase.text and looks_like_adjective(phrase.text)
+    return (
+        phrase.score < _ADJECTIVE_FLOOR
+        and len(phrase.stems) == 1
+        and looks_like_adjective(phrase.text)
+        and usual_spelling(phrase.stems).removesuffix("s") != phrase.text
+    )
 
 
 def _is_needless(phrase: Phrase, better: Phrase) -> bool:

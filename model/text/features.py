@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from model.text.arrays import Groups, Ragged, group
 from model.text.lexicon import Lexicon
-from model.text.spans import LONGEST_PHRASE, Spans
+from model.text.phrases import LONGEST_PHRASE
+from model.text.spans import Spans
 from model.text.tokens import Gap, Ints, Tokens
 from model.text.words import HASH_BASE, Shape
 
@@ -28,26 +30,31 @@ TOKEN_FEATURES, TOKEN_FEATURE_VALUES = len(_BUCKETS), sum(_BUCKETS)
 PHRASE_FEATURES = LONGEST_PHRASE + 10
 
 
-def token_features(tokens: Tokens, rarity: NDArray[np.uint8], spans: Spans, usage: Counts) -> Ints:
+def token_features(
+    tokens: Tokens,
+    layout: Ragged,
+    stems: Groups,
+    rarity: NDArray[np.uint8],
+    spans: Spans,
+    usage: Counts,
+) -> Ints:
     """[tokens, TOKEN_FEATURES]: for each feature, its row in one shared table of embeddings."""
-    stems, in_title, position = tokens.stems, tokens.in_title, np.arange(len(tokens))
-    first, repeats = first_and_count(stems)
-    pair_repeats = _COUNT_EDGES.searchsorted(
-        first_and_count(stems[:-1] * HASH_BASE + stems[1:])[1], "right"
-    )
+    in_title, first = tokens.in_title, stems.firsts[stems.of]
+    second = layout.columns.nonzero()[0]  # Of each pair of neighbours in a window.
+    pairs = group(tokens.stems[second - 1] * HASH_BASE + tokens.stems[second], layout.rows[second])
     columns = np.zeros((TOKEN_FEATURES, len(tokens)), np.int64)
     columns[0] = in_title
     columns[1] = in_title[first]
-    columns[2] = first < position
-    columns[3] = _COUNT_EDGES.searchsorted(repeats, "right")
-    columns[4, 1:] = columns[5, :-1] = pair_repeats
+    columns[2] = first < np.arange(len(tokens))
+    columns[3] = _repeats(stems)
+    columns[4, second] = columns[5, second - 1] = _repeats(pairs)
     columns[6] = rarity
-    columns[7] = _POSITION_EDGES.searchsorted(position, "right")
+    columns[7] = _POSITION_EDGES.searchsorted(layout.columns, "right")
     columns[8] = tokens.shapes
     columns[9] = tokens.gaps
-    columns[10, :-1] = tokens.gaps[1:]
+    columns[10, second - 1] = tokens.gaps[second]
     # How readily authors list the word alone, a phrase that it opens, and one that it closes.
-    share = _SHARE_EDGES.searchsorted(_listed_share(usage))[spans.phrases]
+    share = _SHARE_EDGES.searchsorted(_listed_share(usage))[spans.phrases.of]
     alone = spans.lengths == 1
     columns[11, spans.starts[alone]] = share[alone]
     np.maximum.at(columns[12], spans.starts, share * ~alone)
@@ -55,27 +62,23 @@ def token_features(tokens: Tokens, rarity: NDArray[np.uint8], spans: Spans, usag
     return columns.T + _OFFSETS
 
 
-def phrase_features(tokens: Tokens, spans: Spans, usage: Counts) -> Floats:
+def phrase_features(tokens: Tokens, layout: Ragged, spans: Spans, usage: Counts) -> Floats:
     """[phrases, PHRASE_FEATURES], each near the range 0 to 1."""
-    starts, lengths = spans.starts[spans.firsts], spans.lengths[spans.firsts]
+    starts, lengths = spans.starts[spans.phrases.firsts], spans.lengths[spans.phrases.firsts]
     features = np.zeros((PHRASE_FEATURES, len(starts)), np.float32)
-    features[0] = np.log(spans.counts)
+    features[0] = np.log(spans.phrases.sizes, dtype=np.float32)
     features[1] = tokens.in_title[starts]
-    features[2] = np.log1p(starts) / 4
+    features[2] = np.log1p(layout.columns[starts], dtype=np.float32) / 4
     features[3:5] = _enclosure(len(tokens), spans)
-    features[5:8] = np.log1p(usage.T) / 4
+    features[5:8] = np.log1p(usage.T, dtype=np.float32) / 4
     features[8] = usage[:, Lexicon.LISTED] > 0
     features[9] = np.sqrt(_listed_share(usage)) * 2
     features[9 + lengths, np.arange(len(starts))] = 1
     return features.T
 
 
-def first_and_count(values: Ints) -> tuple[Ints, Ints]:
-    """For each value, where it first occurs and how often it does."""
-    order = values.argsort(kind="stable")
-    ranked = values[order]
-    lower, upper = ranked.searchsorted(values), ranked.searchsorted(values, "right")
-    return order[lower], upper - lower
+def _repeats(groups: Groups) -> Ints:
+    return _COUNT_EDGES.searchsorted(groups.sizes, "right")[groups.of]
 
 
 def _listed_share(usage: Counts) -> NDArray[np.float64]:
@@ -90,8 +93,9 @@ def _enclosure(size: int, spans: Spans) -> Floats:
     Near 1 it is a fragment, as "vector machine" is of "support vector machine".
     """
     repeats = np.zeros((LONGEST_PHRASE + 2, size + 1), np.float32)  # [length, start]
-    repeats[spans.lengths, spans.starts] = spans.counts[spans.phrases] - 1
+    phrases = spans.phrases
+    repeats[spans.lengths, spans.starts] = phrases.sizes[phrases.of] - 1
     shares = np.zeros((2, len(spans.hashes)), np.float32)
     for share, starts in zip(shares, (spans.starts - 1, spans.starts), strict=True):
-        np.maximum.at(share, spans.phrases, repeats[spans.lengths + 1, starts])
-    return np.divide(shares, np.maximum(spans.counts - 1, 1), dtype=np.float32)
+        np.maximum.at(share, phrases.of, repeats[spans.lengths + 1, starts])
+    return np.divide(shares, np.maximum(phrases.sizes - 1, 1), dtype=np.float32)

@@ -1,18 +1,18 @@
 """From examples to the arrays of one training step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from model.text.features import Counts, Floats
 from model.text.lexicon import HashIndex, Lexicon
-from model.text.source import Source, SourceBatch, batch_sources, pad, read_source
-from model.text.spans import Flags
+from model.text.source import SourceBatch, Sources, read_sources
+from model.text.spans import Spans
 from model.text.tokens import Ints, PhraseFinder, Tokens, phrase_stems, tokenise
 from model.text.vocabulary import END, MARKER, SEPARATOR, UNKNOWN, Vocabulary
-from model.training.census import label_hashes
+from model.training.census import listed_phrases
 from model.training.config import Config
 from model.training.corpus import Example, Shelf
 
@@ -38,8 +38,8 @@ class Draw(NamedTuple):
 class Batch(NamedTuple):
     sources: SourceBatch
     sequences: list[Ints]  # For each of the searches, [batch, rows, symbols from the opener on]
-    span_phrases: Ints  # [batch, spans]: 1 + the row of each span's phrase; 0 for padding
-    phrase_labels: Floats  # [batch, phrases]
+    span_phrases: Ints  # [batch, spans]: 1 + the first span of the same phrase; 0 for padding
+    phrase_labels: Floats  # [batch, spans]: 1 at the first span of a listed phrase
     listed_subjects: Ints  # [2, pairs]: record and subject
     present_subjects: Ints  # [2, pairs]
 
@@ -81,43 +81,56 @@ class BatchMaker:
 
     def make(self, draws: Sequence[Draw], random: np.random.Generator | None = None) -> Batch:
         """With `random`, the examples are taken as training data, and disturbed."""
-        listed = [np.fromiter(sorted(label_hashes(draw.example)), np.int64) for draw in draws]
-        sources = [self._source(*pair, random) for pair in zip(draws, listed, strict=True)]
-        rows = [self._rows(s, d.example, random) for s, d in zip(sources, draws, strict=True)]
-        labels = [_among(s.spans.hashes, own) for s, own in zip(sources, listed, strict=True)]
+        examples, size = [draw.example for draw in draws], self.config.window_tokens
+        windows = [example.tokens(size, title_only=alone) for example, alone in draws]
+        listed = listed_phrases(examples)
+        sources = self._read(windows, listed, random)
+        spans, batch = sources.spans, sources.batch
+        rows = [
+            self._rows(*self._phrases(*of_record), random)
+            for of_record in zip(examples, windows, batch.symbols, strict=True)
+        ]
+        labels = np.zeros(len(spans.starts), np.float32)
+        labels[spans.phrases.firsts[_among(spans, listed)]] = 1
+        first_spans = spans.layout.columns[spans.phrases.firsts]
         return Batch(
-            sources=batch_sources(sources, self.config.segment_tokens),
+            sources=batch if random is None else self._with_masked_words(batch, random),
             sequences=[_stacked(of_search) for of_search in zip(*rows, strict=True)],
-            span_phrases=pad([source.spans.phrases + 1 for source in sources]),
-            phrase_labels=pad(labels).astype(np.float32),
-            listed_subjects=self._subject_pairs(listed),
-            present_subjects=self._subject_pairs([source.spans.hashes for source in sources]),
+            span_phrases=spans.layout.padded(first_spans[spans.phrases.of] + 1),
+            phrase_labels=spans.layout.padded(labels),
+            listed_subjects=self._subject_pairs(*listed),
+            present_subjects=self._subject_pairs(spans.hashes, spans.owners),
         )
 
-    def _source(self, draw: Draw, listed: Ints, random: np.random.Generator | None) -> Source:
-        tokens = draw.example.tokens(self.config.window_tokens, title_only=draw.title_only)
+    def _read(
+        self, windows: list[Tokens], listed: tuple[Ints, Ints], random: np.random.Generator | None
+    ) -> Sources:
         if random is None:
-            return read_source(tokens, self.vocabulary)
+            return read_sources(windows, self.vocabulary, self.config.segment_tokens)
         # Records from other fields find few of their phrases in the lexicon; some here find none.
-        hidden = random.random() < self.config.hint_masking
+        hidden = random.random(len(windows)) < self.config.hint_masking
 
-        def usage_without_this_record(hashes: Ints) -> Counts:
-            usage = self.vocabulary.lexicon.counts_of(hashes)
+        def usage_without_own_record(spans: Spans) -> Counts:
+            usage = self.vocabulary.lexicon.counts_of(spans.hashes)
             usage[:, Lexicon.SEEN] -= 1
-            usage[_among(hashes, listed), : Lexicon.SEEN] -= 1
-            usage[(usage[:, Lexicon.LISTED] <= 0) | hidden] = 0
+            usage[_among(spans, listed), : Lexicon.SEEN] -= 1
+            usage[(usage[:, Lexicon.LISTED] <= 0) | hidden[spans.owners]] = 0
             return usage.clip(min=0)
 
-        source = read_source(tokens, self.vocabulary, usage_without_this_record)
-        # A word is masked wherever it stands, as a really unknown one would be.
-        masked = (random.random(len(tokens)) < self.config.word_masking)[source.firsts]
-        return replace(source, words=np.where(masked, UNKNOWN, source.words))
+        segment = self.config.segment_tokens
+        return read_sources(windows, self.vocabulary, segment, usage_without_own_record)
+
+    def _with_masked_words(self, batch: SourceBatch, random: np.random.Generator) -> SourceBatch:
+        """A word is masked wherever it stands, as a really unknown one would be."""
+        draws = np.take_along_axis(random.random(batch.words.shape), batch.firsts, 1)
+        return batch._replace(
+            words=np.where(draws < self.config.word_masking, UNKNOWN, batch.words)
+        )
 
     def _rows(
-        self, source: Source, example: Example, random: np.random.Generator | None
+        self, present: list[Phrase], absent: list[Phrase], random: np.random.Generator | None
     ) -> list[Rows]:
         """For each search, the sequences that it should find."""
-        present, absent = self._phrases(source, example)
         if not self.config.split_decoding:
             if self.config.one2seq:
                 return [[[END, *_listed(present), MARKER, *_listed(absent), END]]]
@@ -129,30 +142,33 @@ class BatchMaker:
         absent_list = [MARKER, *_listed(absent), END][:_LONGEST_ABSENT_LIST]
         return [[[END, *_listed(present), END]], [absent_list]]
 
-    def _phrases(self, source: Source, example: Example) -> tuple[list[Phrase], list[Phrase]]:
+    def _phrases(
+        self, example: Example, window: Tokens, symbols: Ints
+    ) -> tuple[list[Phrase], list[Phrase]]:
         """The present phrases by first occurrence, and the absent ones as the author put them."""
-        finder, present, absent = PhraseFinder(source.tokens), [], []
+        finder, present, absent = PhraseFinder(window), [], []
         for stems, label in {phrase_stems(label): label for label in example.labels}.items():
             if (first := finder.first(stems)) is None:
-                absent.append(self._symbols(tokenise({"title": label}), source))
+                absent.append(self._symbols(tokenise({"title": label}), window, symbols))
             else:
-                present.append((first, source.symbols[first : first + len(stems)].tolist()))
+                present.append((first, symbols[first : first + len(stems)].tolist()))
         return [phrase for _, phrase in sorted(present)], absent
 
-    def _symbols(self, label: Tokens, source: Source) -> Phrase:
+    def _symbols(self, label: Tokens, window: Tokens, symbols: Ints) -> Phrase:
         wanted = self.vocabulary.identities(label)
-        matches = wanted[:, None] == self.vocabulary.identities(source.tokens)
-        copied, generated = source.symbols[matches.argmax(1)], self.vocabulary.output_ids(wanted)
+        matches = wanted[:, None] == self.vocabulary.identities(window)
+        copied, generated = symbols[matches.argmax(1)], self.vocabulary.output_ids(wanted)
         return list(np.where(matches.any(1), copied, generated).tolist())
 
-    def _subject_pairs(self, hashes: Sequence[Ints]) -> Ints:
-        subjects = self._subjects.find(np.concatenate(hashes))
-        records = np.repeat(np.arange(len(hashes)), [len(of_record) for of_record in hashes])
+    def _subject_pairs(self, hashes: Ints, records: Ints) -> Ints:
+        subjects = self._subjects.find(hashes)
         return np.stack([records, subjects])[:, subjects >= 0]
 
 
-def _among(hashes: Ints, few: Ints) -> Flags:
-    return np.asarray((few[:, None] == hashes).any(0))
+def _among(spans: Spans, listed: tuple[Ints, Ints]) -> Ints:
+    """The phrases of `spans` that their own record lists."""
+    rows = spans.phrases.find(*listed)
+    return rows[rows >= 0]
 
 
 def _listed(phrases: list[Phrase]) -> list[int]:

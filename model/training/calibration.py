@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from model.decoding.candidates import Candidates, Stems
-from model.decoding.proposer import Proposal, Proposer
+from model.decoding.candidates import Candidates
+from model.decoding.proposer import Proposer
 from model.decoding.settings import Decoding, Ranker
-from model.text.source import read_source
+from model.text.phrases import Stems
 from model.text.tokens import PhraseFinder, phrase_stems
 from model.training.batches import Draw
 from model.training.config import Config
@@ -60,8 +60,7 @@ def trials(
     titles = examples[::_TITLE_ONLY_EVERY] if config.title_only_share else []
     draws = [*map(Draw, examples), *(Draw(example, title_only=True) for example in titles)]
     windows = [example.tokens(config.window_tokens, title_only=alone) for example, alone in draws]
-    sources = [read_source(tokens, proposer.vocabulary) for tokens in windows]
-    proposals: list[Proposal] = proposer.propose(sources, proposer.decoding.beam_width)
+    proposals = proposer.propose(windows, proposer.decoding.beam_width)
     present, absent = [], []
     for draw, tokens, proposal in zip(draws, windows, proposals, strict=True):
         finder, gold = PhraseFinder(tokens), set(map(phrase_stems, draw.example.labels))

@@ -10,12 +10,14 @@ import numpy as np
 from model.text.casing import CapitalsCensus, in_usual_case
 from model.text.features import RARITY_BUCKETS
 from model.text.lexicon import Lexicon
-from model.text.spans import find_spans, is_phrase
-from model.text.tokens import phrase_stems, split
+from model.text.spans import end_to_end, find_spans, is_phrase
+from model.text.tokens import Ints, phrase_stems, split
 from model.text.vocabulary import RESERVED, Vocabulary
 from model.text.words import LONGEST_WORD, phrase_hash, stem_of, word_of
 from model.training.config import Config
 from model.training.corpus import Example, Shelf
+
+_COUNTED_TOGETHER = 64
 
 
 @dataclass
@@ -33,8 +35,10 @@ class _Census:
             self.labels[label] += round(1000 * weight)
 
 
-def label_hashes(example: Example) -> set[int]:
-    return {phrase_hash(phrase_stems(label)) for label in example.labels}
+def listed_phrases(examples: Sequence[Example]) -> tuple[Ints, Ints]:
+    """The hashes of each example's distinct labels, and for each hash the place of its example."""
+    hashes = [sorted({phrase_hash(phrase_stems(label)) for label in e.labels}) for e in examples]
+    return np.concatenate(hashes), np.arange(len(hashes)).repeat([*map(len, hashes)])
 
 
 def build_vocabulary(
@@ -111,13 +115,8 @@ def _lexicon(
     commonest = {phrase_hash(phrase_stems(label)): label for label in reversed(_commonest(labels))}
     hashes = np.union1d(base.hashes, np.fromiter(commonest, np.int64))
     lexicon = Lexicon(hashes, base.counts_of(hashes), [])
-    for example in examples:
-        listed = lexicon.index.find(np.fromiter(label_hashes(example), np.int64))
-        seen = lexicon.index.find(find_spans(example.tokens(config.window_tokens)).hashes)
-        seen = seen[seen >= 0]
-        lexicon.counts[listed, Lexicon.LISTED] += 1
-        lexicon.counts[listed[(listed[:, None] == seen).any(1)], Lexicon.LISTED_PRESENT] += 1
-        lexicon.counts[seen, Lexicon.SEEN] += 1
+    for start in range(0, len(examples), _COUNTED_TOGETHER):
+        _count_uses(examples[start : start + _COUNTED_TOGETHER], lexicon, config.window_tokens)
     spellings = base.spellings_of(hashes)
     for row in (lexicon.counts[:, Lexicon.LISTED] >= config.min_count).nonzero()[0].tolist():
         label = commonest.get(hashes.item(row), "")
@@ -127,6 +126,16 @@ def _lexicon(
                 label, capitalised, shouted=label.isupper() and " " in label
             )
     return Lexicon(hashes, lexicon.counts, spellings)
+
+
+def _count_uses(examples: Sequence[Example], lexicon: Lexicon, window_tokens: int) -> None:
+    spans = find_spans(*end_to_end([example.tokens(window_tokens) for example in examples]))
+    listed, owners = listed_phrases(examples)
+    present = listed[spans.phrases.find(listed, owners) >= 0]
+    uses = {Lexicon.LISTED: listed, Lexicon.LISTED_PRESENT: present, Lexicon.SEEN: spans.hashes}
+    for column, hashes in uses.items():
+        rows = lexicon.index.find(hashes)
+        np.add.at(lexicon.counts[:, column], rows[rows >= 0], 1)
 
 
 def _merged(counts: Iterable[tuple[str, int]]) -> Counter[str]:

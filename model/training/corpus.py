@@ -11,7 +11,7 @@ from model.errors import HyansError
 from model.records.labelled import read_placed
 from model.records.record import Record
 from model.text.cleaning import clean
-from model.text.spans import LONGEST_PHRASE
+from model.text.phrases import LONGEST_PHRASE
 from model.text.tokens import Tokens, split, tokenise
 from model.text.words import PLACEHOLDERS
 

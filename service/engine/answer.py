@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from model.decoding.attention import attention_for
-from model.decoding.candidates import Stems
 from model.decoding.proposer import Proposer
 from model.decoding.selection import (
     Phrase,
@@ -21,7 +20,7 @@ from model.decoding.selection import (
 )
 from model.records.record import FieldName
 from model.text.cleaning import clean
-from model.text.source import Source
+from model.text.phrases import Stems
 from model.text.spelling import Speller
 from model.text.tokens import PhraseFinder, Tokens, phrase_key, phrase_stems
 from service.engine.jobs import Job
@@ -35,8 +34,8 @@ _OUTSIDE_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
 
 
 class Answer:
-    def __init__(self, job: Job, sources: list[Source], proposer: Proposer) -> None:
-        self._job, self._sources, self._proposer = job, sources, proposer
+    def __init__(self, job: Job, proposer: Proposer) -> None:
+        self._job, self._proposer = job, proposer
         texts = {name: cleaned.text for name, cleaned in job.fields.items()}
         self._speller = Speller(texts, job.all_tokens, proposer.vocabulary)
         self._finder = PhraseFinder(job.all_tokens)
@@ -66,7 +65,7 @@ class Answer:
         chosen = [
             phrase
             for phrase in self._above(scores, present_cut, absent_cut)
-            if not is_lone_adjective(phrase, self._speller.usual(phrase.stems))
+            if not is_lone_adjective(phrase, self._speller.usual)
         ]
         if not any(phrase.positions for phrase in chosen):
             chosen += islice(self._above(scores, 0, math.inf), 1)
@@ -100,17 +99,17 @@ class Answer:
 
     def _explain(self, phrases: list[Phrase], keyphrases: list[Keyphrase]) -> None:
         """Each phrase is explained in the first window that holds it, or else the very first."""
-        finders = [PhraseFinder(source.tokens) for source in self._sources]
+        finders = [*map(PhraseFinder, self._job.windows)]
         homes = [
             next((n for n, finder in enumerate(finders) if finder.first(p.stems) is not None), 0)
             for p in phrases
         ]
         for home in set(homes):
-            source, rows = self._sources[home], [r for r, at in enumerate(homes) if at == home]
-            attention = attention_for(self._proposer, source, [phrases[row].stems for row in rows])
+            window, rows = self._job.windows[home], [r for r, at in enumerate(homes) if at == home]
+            attention = attention_for(self._proposer, window, [phrases[row].stems for row in rows])
             for row, weights in zip(rows, attention, strict=True):
                 keyphrases[row]["evidence"] = [
-                    Evidence(**self._span(source.tokens, at), weight=round(weights.item(at), 4))
+                    Evidence(**self._span(window, at), weight=round(weights.item(at), 4))
                     for at in np.argsort(-weights, kind="stable")[:EVIDENCE_SPANS].tolist()
                 ]
 

@@ -9,7 +9,6 @@ from model.cores import usable_cores
 from model.decoding.proposer import Proposer
 from model.decoding.ranking import score_record
 from model.records.record import Record
-from model.text.source import read_source
 from service.engine import BUNDLED_MODEL
 from service.engine.answer import Answer
 from service.engine.fingerprint import fingerprint
@@ -61,13 +60,13 @@ class Engine:
 
     def _run(self, jobs: list[Job], width: int, heartbeat: Callable[[], None]) -> list[Result]:
         proposer = self._proposer
-        sources = [[read_source(w, proposer.vocabulary) for w in job.windows] for job in jobs]
-        proposals = iter(proposer.propose([s for own in sources for s in own], width, heartbeat))
+        windows = [window for job in jobs for window in job.windows]
+        proposals = iter(proposer.propose(windows, width, heartbeat))
         results = []
-        for job, own in zip(jobs, sources, strict=True):
+        for job in jobs:
             heartbeat()
             sizes = [len(window) for window in job.windows]
-            scores = score_record([next(proposals) for _ in own], sizes, proposer.decoding)
-            keyphrases = Answer(job, own, proposer).keyphrases(scores)
+            scores = score_record([next(proposals) for _ in sizes], sizes, proposer.decoding)
+            keyphrases = Answer(job, proposer).keyphrases(scores)
             results.append(answered(job.record.id, self.fingerprint, keyphrases, job.warnings))
         return results

@@ -7,7 +7,6 @@ import torch
 
 from model.decoding.search import Plan, beam_search
 from model.network.runtime import TorchRuntime
-from model.text.source import batch_sources
 from model.text.vocabulary import END, MARKER, SEPARATOR, UNKNOWN
 from model.training.start import restored_network
 from tests.made_up import sources_of, untrained
@@ -22,14 +21,18 @@ PLANS = [
 
 
 def search(texts, plan, width, **settings):
-    runtime, batch = TorchRuntime(NETWORK), batch_sources(sources_of(MODEL, *texts), 48)
-    return beam_search(runtime, runtime.encode(batch), len(texts), plan, width, **settings)
+    runtime, batch = TorchRuntime(NETWORK), sources_of(MODEL, *texts).batch
+    endings = beam_search(runtime, runtime.encode(batch), len(texts), plan, width, **settings)
+    return [
+        [(p, symbols[: symbols.index(END)]) for p, symbols in zip(*record, strict=True) if p]
+        for record in zip(*(part.tolist() for part in endings), strict=True)
+    ]
 
 
 @torch.no_grad()
 def distributions(text, plan, sequences):
     """[sequences, steps, symbols], with all the steps taken at once, as in training."""
-    encoded = NETWORK.encode(batch_sources(sources_of(MODEL, text), 48))
+    encoded = NETWORK.encode(sources_of(MODEL, text).batch)
     previous = torch.tensor([[[plan.opener, *sequence] for sequence in sequences]])
     states = encoded.first_state[:, None].expand(-1, len(sequences), -1)
     _, attention, readout = NETWORK.decode(encoded.memory, states, previous)
@@ -55,7 +58,7 @@ def test_a_wide_beam_is_exhaustive_search(plan):
     texts = ["zuzu reef", "kiki kiki"]
     for text, endings in zip(texts, search(texts, plan, 216), strict=True):
         assert {tuple(s): p for p, s in endings} == pytest.approx(exhaustive(text, plan), rel=1e-3)
-        assert endings == sorted(endings, key=lambda ending: -ending.probability)
+        assert endings == sorted(endings, key=lambda ending: -ending[0])
 
 
 def test_beam_one_is_greedy():

@@ -43,6 +43,6 @@ def test_a_sub_phrase_needs_a_life_of_its_own():
 
 
 def test_a_lone_adjective_needs_authors_who_list_it():
-    assert is_lone_adjective(phrase("political", score=0.2), usual="politics")
-    assert not is_lone_adjective(phrase("wearable", score=0.2), usual="wearables")
-    assert not is_lone_adjective(phrase("political science", score=0.2), usual="")
+    assert is_lone_adjective(phrase("political", score=0.2), lambda _: "politics")
+    assert not is_lone_adjective(phrase("wearable", score=0.2), lambda _: "wearables")
+    assert not is_lone_adjective(phrase("political science", score=0.2), lambda _: "")

@@ -10,7 +10,6 @@ from torch.testing import assert_close
 from model.network.attention import KEY_RADIUS
 from model.network.poincare import exp0
 from model.network.recurrence import BIAS_RADIUS
-from model.text.source import batch_sources
 from model.training.start import restored_network
 from tests.made_up import sources_of, untrained
 
@@ -88,7 +87,7 @@ def test_equation_8_generate_probability(network):
 
 def test_equations_7_9_and_10_pointing(network):
     pointer, outputs = network.pointer, network.pointer.output.out_features
-    symbols = batch_sources(sources_of(untrained(), "zzz worms eat zzz"), 0).symbols[0].tolist()
+    symbols = sources_of(untrained(), "zzz worms eat zzz").batch.symbols[0].tolist()
     readout, alpha = randn(16), randn(4).softmax(0)
     gate, generated = pointer.generate_probability(readout)[0], pointer.output(readout).softmax(0)
     expected = torch.stack(

@@ -4,7 +4,6 @@ import torch
 from torch.testing import assert_close
 
 from model.text.lanes import lay_out_lanes
-from model.text.source import batch_sources
 from model.text.vocabulary import END
 from model.training.start import restored_network
 from tests.made_up import sources_of, untrained
@@ -16,7 +15,7 @@ MODELS = [{}, {"variant": "CatSeq"}, {"segment_tokens": 0, "token_features": Fal
 @torch.no_grad()
 def run(model, *texts, copy_only=False):
     network = restored_network(model, plain=True).eval()
-    batch = batch_sources(sources_of(model, *texts), model.architecture.segment_tokens)
+    batch = sources_of(model, *texts).batch
     encoded = network.encode(batch)
     previous = torch.tensor([[[END, *row[1:4]]] for row in batch.symbols.tolist()])
     decoded = network.decode(encoded.memory, encoded.first_state[:, None], previous)

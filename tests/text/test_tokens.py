@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from model.text.casing import CapitalsCensus
-from model.text.spans import find_spans, is_phrase
+from model.text.spans import end_to_end, find_spans, is_phrase
 from model.text.spelling import Speller
 from model.text.tokens import PhraseFinder, phrase_key, phrase_stems, tokenise
 from model.text.windows import cut_windows
@@ -61,8 +61,9 @@ def test_not_phrases(text):
 
 
 def test_arrays_and_python_hash_a_phrase_alike():
-    spans = find_spans(tokenise({"abstract": "Support vector machines; a support vector machine."}))
-    counts = Counter(dict(zip(spans.hashes.tolist(), spans.counts.tolist(), strict=True)))
+    tokens = tokenise({"abstract": "Support vector machines; a support vector machine."})
+    spans = find_spans(*end_to_end([tokens]))
+    counts = Counter(dict(zip(spans.hashes.tolist(), spans.phrases.sizes.tolist(), strict=True)))
     assert counts[phrase_hash(phrase_stems("support vector machine"))] == 2
 
 

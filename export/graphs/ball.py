@@ -1,78 +1,100 @@
 """poincare.py for graphs, in as few nodes as it will go.
 
-Atanh and Acosh have no CUDA kernels, so they are written with Log and Sqrt.
+Points are held on the hyperboloid, where Möbius addition is a Lorentz boost and the distance and
+the midpoint are one matrix product each. The point exp0(v) lies at the distance d = 2‖v‖ from the
+origin, and has the coordinates (cosh d, sinh d · v / ‖v‖).
+
+The hyperbolic functions have no CUDA kernels, so they are written with Exp, Log and Sqrt.
 """
 
+import math
 from typing import NamedTuple
 
 from export.graphs.builder import Value
 from model.network.poincare import MAX_NORM, MIN_SQUARE
 
+_FARTHEST = 2 * math.atanh(MAX_NORM)
+
 
 class Point(NamedTuple):
-    """The point `scale · vector`. Operations work out the scale and the squared norm, which are
-    one number a row, and pass over the vectors as seldom as they can."""
+    """The point (cosh, scale · vector). Operations work on `cosh` and `scale`, which are one number
+    a row, and pass over the vectors as seldom as they can."""
 
-    vector: Value
+    cosh: Value
     scale: Value
-    square: Value
+    vector: Value
+
+    def __neg__(self) -> "Point":
+        return self._replace(scale=self.scale.op("Neg"))
 
 
 def dot(x: Value, y: Value) -> Value:
     return (x * y).sum()
 
 
-def exp0(v: Value, radius: float | None = None, scale: Value | None = None) -> Point:
-    """Of `scale · v`; with a radius, `bounded_exp0`."""
-    square = dot(v, v) + MIN_SQUARE / 100
-    length = square.op("Sqrt")
-    if radius is None:
-        norm = length.op("Tanh").op("Min", MAX_NORM)
-    else:
-        bound = 1.0 / (scale * scale) if scale else 1.0
-        norm = (length / (square / radius**2 + bound).op("Sqrt")).op("Tanh")
-    return Point(v, norm / length, norm * norm)
+def exp0(v: Value, scale: float = 1.0) -> Point:
+    """Of `scale · v`."""
+    length = _square(v).op("Sqrt")
+    return _at_distance((length * (2 * scale)).op("Clip", None, _FARTHEST), v, length)
 
 
-def log0_scale(x: Point) -> Value:
-    """log0(x) is this times the vector of x."""
-    norm = x.square.op("Clip", MIN_SQUARE, MAX_NORM**2).op("Sqrt")
-    return ((1.0 + norm) / (1.0 - norm)).op("Log") * x.scale / (norm + norm)
+def bounded_exp0(v: Value, radius: float, scale: Value | None = None) -> Point:
+    """Of `radius · scale · v`: callers divide their weights by the radius, which is free."""
+    square = _square(v)
+    share = (square * (scale * scale) if scale else square).op("Softsign")  # x / (1 + x)
+    return _at_distance(share.op("Sqrt") * (2 * radius), v, square.op("Sqrt"))
 
 
-def mobius_add(x: Point, y: Point) -> Point:
-    twice_xy = dot(x.vector, y.vector) * x.scale * (y.scale * 2.0)
-    shared = twice_xy + 1.0
-    denominator = shared + x.square * y.square
-    of_x, of_y = (shared + y.square) * x.scale, (1.0 - x.square) * y.scale
-    square = (twice_xy + x.square + y.square) / denominator
-    return Point(x.vector * (of_x / of_y) + y.vector, of_y / denominator, square)
+def log0_scale(x: Point, scale: float = 1.0) -> Value:
+    """`scale · log0(x)` is this times the vector of x."""
+    cosh = x.cosh.op("Clip", 1 + MIN_SQUARE)
+    sinh = _sinh_of(cosh)
+    distance = (cosh + sinh).op("Log").op("Clip", None, _FARTHEST)
+    return distance / sinh * x.scale * (scale / 2)
 
 
-def lift(x: Point) -> Value:
-    factor = 2.0 / (1.0 - x.square)
-    return (x.vector * (x.scale * factor)).join(factor - 1.0)
+def mobius_add(x: Point, y: Point, product: Value | None = None) -> Point:
+    """x ⊕ y. The dot `product` of the two vectors may be given, if there is a cheaper way to it."""
+    cosh = x.cosh * y.cosh + (product or dot(x.vector, y.vector)) * x.scale * y.scale
+    of_x = (cosh + y.cosh) / (x.cosh + 1.0) * x.scale
+    return Point(cosh, y.scale, x.vector * (of_x / y.scale) + y.vector)
 
 
-def log0_of_midpoint(weights: Value, lifted: Value, size: int, scale: float) -> Value:
-    """`scale` times log0 of the Einstein midpoint. A Klein norm k lies at atanh(k) / 2."""
-    total = weights @ lifted
-    klein = total.slice(0, size) / total.slice(size, size + 1).op("Max", MIN_SQUARE)
-    norm = dot(klein, klein).op("Clip", MIN_SQUARE, 1 - MIN_SQUARE).op("Sqrt")
-    return klein * (((1.0 + norm) / (1.0 - norm)).op("Log") / (norm * (4 / scale)))
+def poincare_norm(x: Point) -> Value:
+    return ((x.cosh - 1.0) / (x.cosh + 1.0)).op("Clip", MIN_SQUARE).op("Sqrt")
 
 
-def as_query(x: Point) -> Value:
-    """Its product with `as_key(y)` is cosh d(x, y) - 1, so Eq. 1 is one matrix product."""
-    factor = 2.0 / (1.0 - x.square)
-    return (x.vector * (x.scale * factor)).join(factor * x.square, factor)
+def coordinates(x: Point) -> Value:
+    """[..., n + 1], with cosh last."""
+    return (x.vector * x.scale).join(x.cosh)
 
 
-def as_key(y: Point) -> Value:
-    factor = 1.0 / (1.0 - y.square)
-    return (y.vector * (y.scale * factor * -2.0)).join(factor, factor * y.square)
+def log0_of_midpoint(total: Value, size: int, scale: float) -> Value:
+    """`scale` times log0 of the Einstein midpoint, given the weighted sum of `coordinates`.
+
+    Divided by its last entry, that sum is a Klein point, whose norm k lies at distance atanh(k).
+    """
+    vector, last = total.writer.multi("Split", 2, total, [size, 1], axis=-1)
+    last = last.op("Clip", MIN_SQUARE)
+    norm = (dot(vector, vector) / (last * last)).op("Clip", MIN_SQUARE, 1 - MIN_SQUARE).op("Sqrt")
+    return vector * (((1.0 + norm) / (1.0 - norm)).op("Log") / (norm * last * (4 / scale)))
 
 
-def distances(queries: Value, keys: Value) -> Value:
-    excess = (queries @ keys).op("Max", MIN_SQUARE)
-    return (excess + 1.0 + (excess * (excess + 2.0)).op("Sqrt")).op("Log")
+def distances(negated: Value, others: Value) -> Value:
+    """Eq. 1, from the `coordinates` of -x, [..., i, n + 1], and those of y, [..., n + 1, j]."""
+    cosh = (negated @ others).op("Clip", 1 + MIN_SQUARE)
+    return (cosh + _sinh_of(cosh)).op("Log")
+
+
+def _square(v: Value) -> Value:
+    return dot(v, v).op("Clip", MIN_SQUARE / 100)
+
+
+def _sinh_of(cosh: Value) -> Value:
+    return (cosh * cosh - 1.0).op("Sqrt")
+
+
+def _at_distance(distance: Value, direction: Value, length: Value) -> Point:
+    rising = distance.op("Exp") * 0.5
+    falling = 0.25 / rising
+    return Point(rising + falling, (rising - falling) / length, direction)

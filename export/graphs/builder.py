@@ -28,29 +28,29 @@ class Value:
     name: str
 
     def __add__(self, other: "Operand") -> "Value":
-        return self.writer.op("Add", self, other)
+        return self.writer.op("Add", self, _broadcast(other))
 
     def __sub__(self, other: "Operand") -> "Value":
-        return self.writer.op("Sub", self, other)
+        return self.writer.op("Sub", self, _broadcast(other))
 
     def __rsub__(self, other: "Operand") -> "Value":
-        return self.writer.op("Sub", other, self)
+        return self.writer.op("Sub", _broadcast(other), self)
 
     def __mul__(self, other: "Operand") -> "Value":
-        return self.writer.op("Mul", self, other)
+        return self.writer.op("Mul", self, _broadcast(other))
 
     def __truediv__(self, other: "Operand") -> "Value":
-        return self.writer.op("Div", self, other)
+        return self.writer.op("Div", self, _broadcast(other))
 
     def __rtruediv__(self, other: "Operand") -> "Value":
-        return self.writer.op("Div", other, self)
+        return self.writer.op("Div", _broadcast(other), self)
 
     def __matmul__(self, other: "Value") -> "Value":
         return self.writer.op("MatMul", self, other)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def op(self, kind: str, *others: "Operand", **attributes: Any) -> "Value":
+    def op(self, kind: str, *others: "Operand | None", **attributes: Any) -> "Value":
         return self.writer.op(kind, self, *others, **attributes)
 
     def sum(self, axis: int = -1) -> "Value":
@@ -89,6 +89,12 @@ class Value:
 
 Operand = Value | float | Sequence[int] | NDArray[Any]
 Port = tuple[int, Sequence[int | str]]  # An input's or an output's type and shape.
+
+
+def _broadcast(operand: Operand) -> Operand:
+    """A float as a 1-by-1 matrix. ONNX Runtime spreads a true scalar along the last axis alone, so
+    over a column it would make one call for each row."""
+    return np.full((1, 1), operand) if isinstance(operand, float) else operand
 
 
 class Writer:

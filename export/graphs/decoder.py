@@ -66,15 +66,17 @@ def _aggregate(weights: Value, values: Value, architecture: Architecture) -> Val
     if not architecture.hyperbolic:
         return (weights @ values) / weights.sum().op("Max", 1.0)
     size = architecture.hidden_size
-    return ball.log0_of_midpoint(weights, values, size, math.sqrt(size))
+    return ball.log0_of_midpoint(weights @ values, size, math.sqrt(size))
 
 
 def _distances(state: Value, keys: Value, architecture: Architecture) -> Value:
     queries = state.writer.linear("attention.query", state)
     if not architecture.hyperbolic:
         return queries @ keys
-    query = ball.exp0(queries / math.sqrt(architecture.attention_size), KEY_RADIUS)
-    return ball.distances(ball.as_query(query), keys)
+    query = ball.bounded_exp0(
+        queries / (math.sqrt(architecture.attention_size) * KEY_RADIUS), KEY_RADIUS
+    )
+    return ball.distances(ball.coordinates(-query), keys)
 
 
 def _point(readout: Value, attention: Value, symbols: Value) -> list[Value]:

@@ -23,7 +23,7 @@ def memory_ports(architecture: Architecture) -> dict[str, Port]:
     """What the encoder hands the decoder. Attention is softmax(mask - sharpness · distance)."""
     extra = int(architecture.hyperbolic)
     return {
-        "keys": (FLOAT, ["batch", architecture.attention_size + 2 * extra, "tokens"]),
+        "keys": (FLOAT, ["batch", architecture.attention_size + extra, "tokens"]),
         "values": (FLOAT, [*TOKENS, architecture.hidden_size + extra]),
         "sharpness": (FLOAT, ["batch", 1, "tokens"]),
         "mask": (FLOAT, ["batch", 1, "tokens"]),
@@ -36,7 +36,7 @@ def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
     vectors = word_vectors(writer.input("words", INT, TOKENS))
     inputs = vectors + _hints(writer) if architecture.token_features else vectors
     states = _read_both_ways(inputs, architecture)
-    positions = writer.op("Range", 0, states.shape(1, 2).op("Squeeze"), 1)
+    positions = _up_to(states.shape(1, 2))
     mask = positions.op("GreaterOrEqual", lengths.unsqueeze(1, 2)).cast(FLOAT) * MASKED
     memory = (*_memory(states, mask, architecture), mask)
     ports = memory_ports(architecture)
@@ -71,9 +71,14 @@ def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
     writer, inputs = inputs.writer, inputs.reshape(-1, architecture.embedding_size)
     lanes = writer.input("lanes", INT, [2, "lanes", "steps"]).permute(2, 0, 1)
     both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
-    states = both_ways(inputs.take(lanes), architecture)
-    places = writer.input("places", INT, [*TOKENS, 2])
-    return states.reshape(-1, architecture.hidden_size // 2).take(places).reshape(0, 0, -1)
+    states = both_ways(inputs, lanes, architecture).reshape(-1, architecture.hidden_size // 2)
+    # `places` counts the states lane by lane. Reordering their numbers spares moving them.
+    rows = _up_to(states.shape(0, 1)).op("Reshape", lanes.op("Shape")).permute(1, 2, 0).reshape(-1)
+    return states.take(rows.take(writer.input("places", INT, [*TOKENS, 2]))).reshape(0, 0, -1)
+
+
+def _up_to(size: Value) -> Value:
+    return size.writer.op("Range", 0, size.op("Squeeze"), 1)
 
 
 def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Value, Value, Value]:
@@ -81,11 +86,14 @@ def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Val
     keys = writer.linear("attention.key", states)
     if not architecture.hyperbolic:  # The distance is the dot product, and nearer is greater.
         return keys.permute(0, 2, 1), states, writer.filled(mask.op("Shape"), -1.0)
-    key = ball.exp0(keys / math.sqrt(architecture.attention_size), KEY_RADIUS)
+    key = ball.bounded_exp0(
+        keys / (math.sqrt(architecture.attention_size) * KEY_RADIUS), KEY_RADIUS
+    )
     log_tau, phi = writer.weight("attention.log_tau"), writer.weight("attention.phi")
-    beta = (log_tau + phi * key.square.op("Sqrt")).op("Exp")
-    values = ball.lift(ball.exp0(states / math.sqrt(architecture.hidden_size)))
-    return ball.as_key(key).permute(0, 2, 1), values, beta.reshape(0, 1, -1)
+    norm = ball.poincare_norm(key).reshape(0, 1, -1)
+    beta = (log_tau + phi * norm).op("Exp")
+    values = ball.coordinates(ball.exp0(states, 1 / math.sqrt(architecture.hidden_size)))
+    return ball.coordinates(key).permute(0, 2, 1), values, beta
 
 
 def _first_state(states: Value, lengths: Value, size: int) -> Value:
@@ -96,7 +104,7 @@ def _first_state(states: Value, lengths: Value, size: int) -> Value:
 
 def _rows(vectors: Value, positions: Value, size: int) -> Value:
     """From [batch, tokens, size], those at each record's own positions."""
-    batch = vectors.writer.op("Range", 0, vectors.shape(0, 1).op("Squeeze"), 1).unsqueeze(1)
+    batch = _up_to(vectors.shape(0, 1)).unsqueeze(1)
     return vectors.reshape(-1, size).take(positions + batch * vectors.shape(1, 2))
 
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from export.graphs.ball import Point, exp0, log0_scale, mobius_add
-from export.graphs.builder import FLOAT, Value, Writer
+from export.graphs.ball import Point, bounded_exp0, exp0, log0_scale, mobius_add
+from export.graphs.builder import FLOAT, INT, Value, Writer
 from model.architecture import Architecture
 from model.network.recurrence import BIAS_RADIUS
 
@@ -14,7 +14,7 @@ DIRECTIONS = ("rightward", "leftward")
 class HyperbolicCells:
     """Eq. 2 for several cells at once, so that both directions share one loop's nodes.
 
-    States are [cells, 1, batch, n], and the two gates are [cells, 2, batch, n].
+    States are √n·log0(h), [cells, 1, batch, n], and the two gates are [cells, 2, batch, n].
     """
 
     def __init__(self, writer: Writer, names: Sequence[str], architecture: Architecture) -> None:
@@ -25,61 +25,62 @@ class HyperbolicCells:
         self.size = writer.stored[f"{names[0]}.biases"].shape[1]
         self.scale = math.sqrt(self.size)
         self.radius, self.step_radius = architecture.operand_radius, architecture.step_radius
-        self.state_weights = _gates_and_candidate(stacked("state_weights").permute(0, 2, 1, 3))
-        input_weights = stacked("input_weights").permute(0, 2, 1, 3) / self.scale
-        self.input_weights = _gates_and_candidate(input_weights)
-        biases = _gates_and_candidate(stacked("biases").unsqueeze(2) / self.scale)
-        self.biases = [exp0(bias, BIAS_RADIUS) for bias in biases]
-        self.gains = stacked("gains").unsqueeze(2) * self.scale
+        self.state_weights, self.input_weights = (
+            _gates_and_candidate(stacked(name).permute(0, 2, 1, 3) / (self.scale * self.radius))
+            for name in ("state_weights", "input_weights")
+        )
+        biases = _gates_and_candidate(stacked("biases").unsqueeze(2) / (self.scale * BIAS_RADIUS))
+        self.biases = [bounded_exp0(bias, BIAS_RADIUS) for bias in biases]
+        self.gains = stacked("gains").unsqueeze(2)
 
     def step(self, state: Value, inputs: Value) -> Value:
-        """From log0(h) to the next, given inputs [cells, 1, batch, input size]."""
+        """The next state, given inputs [cells, 1, batch, input size]."""
         gates = self._affine(0, state, inputs)
-        opened = (gates.vector * log0_scale(gates) * self.gains).op("Sigmoid")
+        opened = (gates.vector * (log0_scale(gates, self.scale) @ self.gains)).op("Sigmoid")
         r, z = state.writer.multi("Split", 2, opened, [1, 1], axis=1)
-        h = exp0(state)
-        way = mobius_add(h._replace(scale=0.0 - h.scale), self._affine(1, r * state, inputs))
-        moved = mobius_add(h, exp0(z * way.vector, self.step_radius, log0_scale(way)))
-        return moved.vector * log0_scale(moved)
+        h = exp0(state, 1 / self.scale)
+        way = mobius_add(-h, self._affine(1, r * state, inputs))
+        move = bounded_exp0(z * way.vector, self.step_radius, log0_scale(way, 1 / self.step_radius))
+        moved = mobius_add(h, move)
+        return moved.vector * log0_scale(moved, self.scale)
 
     def _affine(self, part: int, state: Value, inputs: Value) -> Point:
         """W ⊗ h ⊕ U ⊗ x ⊕ b, for the gates (part 0) or the candidate (part 1)."""
-        from_state = exp0(state @ self.state_weights[part], self.radius)
-        from_input = exp0(inputs @ self.input_weights[part], self.radius)
-        return mobius_add(mobius_add(from_state, from_input), self.biases[part])
+        from_state = bounded_exp0(state @ self.state_weights[part], self.radius)
+        from_input = bounded_exp0(inputs @ self.input_weights[part], self.radius)
+        both, bias = mobius_add(from_state, from_input), self.biases[part]
+        return mobius_add(both, bias, both.vector @ bias.vector.permute(0, 1, 3, 2))
 
 
 def _gates_and_candidate(parts: Value) -> list[Value]:
     return parts.writer.multi("Split", 2, parts, [2, 1], axis=1)
 
 
-def hyperbolic_both_ways(inputs: Value, architecture: Architecture) -> Value:
-    """From [steps, 2, lanes, embedding] to [2, lanes, steps, hidden / 2]."""
+def hyperbolic_both_ways(inputs: Value, lanes: Value, architecture: Architecture) -> Value:
+    """Reads the rows of `inputs` that [steps, 2, lanes] name, and gives a state for each."""
     writer = inputs.writer
     cells = HyperbolicCells(writer, DIRECTIONS, architecture)
-    origin = writer.filled(writer.op("Concat", [2, 1], inputs.shape(2, 3), [cells.size], axis=0))
-    # The inputs are projected inside the loop, where the products stay in the processor's cache.
+    origin = writer.filled(writer.op("Concat", [2, 1], lanes.shape(2, 3), [cells.size], axis=0))
+    # The inputs are gathered and projected inside the loop, where they stay in the cache.
     writer.open_subgraph()
-    state = cells.step(writer.input("earlier", FLOAT), writer.input("inputs", FLOAT))
-    body = writer.close_subgraph(state, state * cells.scale)
-    states = writer.multi("Scan", 2, origin, inputs.unsqueeze(2), body=body, num_scan_inputs=1)[1]
-    return states.op("Squeeze", [2]).permute(1, 2, 0, 3)
+    state = cells.step(writer.input("earlier", FLOAT), inputs.take(writer.input("reads", INT)))
+    body = writer.close_subgraph(state, state.op("Identity"))
+    return writer.multi("Scan", 2, origin, lanes.unsqueeze(2), body=body, num_scan_inputs=1)[1]
 
 
 def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
     """The decoder's cell, on [rows, hidden] and [rows, input]."""
     cells = HyperbolicCells(state.writer, ["decoder"], architecture)
-    state = cells.step((state / cells.scale).unsqueeze(0, 1), inputs.unsqueeze(0, 1))
-    return state.reshape(-1, cells.size) * cells.scale
+    return cells.step(state.unsqueeze(0, 1), inputs.unsqueeze(0, 1)).reshape(-1, cells.size)
 
 
-def euclidean_both_ways(inputs: Value, architecture: Architecture) -> Value:
+def euclidean_both_ways(inputs: Value, lanes: Value, architecture: Architecture) -> Value:
     fixed = {"hidden_size": architecture.hidden_size // 2, "linear_before_reset": 1}
     first, second = (
-        inputs.take(side, axis=1).op("GRU", *_gru_weights(inputs.writer, name), **fixed)
+        inputs.take(lanes.take(side, axis=1)).op("GRU", *_gru_weights(inputs.writer, name), **fixed)
         for side, name in enumerate(DIRECTIONS)
     )
-    return first.join(second, axis=1).permute(1, 2, 0, 3)
+    return first.join(second, axis=1)
 
 
 def euclidean_step(state: Value, inputs: Value, architecture: Architecture) -> Value:

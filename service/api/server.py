@@ -1,6 +1,5 @@
 """The life of the server process, from loading the model to the last answer after SIGTERM."""
 
-import gc
 import logging
 import math
 import signal
@@ -22,6 +21,7 @@ from service.api.logs import configure_logging
 from service.api.settings import Settings
 from service.engine.engine import Engine
 from service.engine.options import Options
+from service.loading import loading
 
 KEEP_ALIVE_SECONDS = 75  # Past the 60 s of most proxies, so that they are the ones to close.
 # The worker gives up the GIL at every graph call and waits this long to get it back from a busy
@@ -41,14 +41,14 @@ class Server(uvicorn.Server):
 
 def run_server(settings: Settings) -> None:
     configure_logging(settings.log_level)
-    cache = _choose_cache(settings)
-    engine = Engine(settings.model, settings.device, settings.threads, settings.max_windows)
-    _check_work_limit(engine, settings)
-    engine.predict([WARM_UP], Options())
-    app = create_app(engine, cache, settings, is_draining=lambda: server.should_exit)
+    with loading():
+        cache = _choose_cache(settings)
+        engine = Engine(settings.model, settings.device, settings.threads, settings.max_windows)
+        _check_work_limit(engine, settings)
+        engine.predict([WARM_UP], Options())
+        app = create_app(engine, cache, settings, is_draining=lambda: server.should_exit)
     server: Server = Server(_configure(app, settings))
     sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()  # What was loaded so far stays, and need not be searched for cycles.
     with _listen(settings.host, settings.port) as listener:
         log.info("Serving %s on %s at %s", engine.fingerprint, engine.device, _url_of(listener))
         server.run([listener])

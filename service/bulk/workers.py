@@ -23,6 +23,7 @@ from service.bulk.batches import Finished, process
 from service.bulk.writers import Writer
 from service.engine.engine import Engine
 from service.engine.options import Options
+from service.loading import loading
 
 BATCHES_PER_WORKER = 3  # In flight, so that no worker waits while an earlier batch is slow.
 
@@ -90,4 +91,5 @@ def _work(batch: list[Entry], task: Task) -> Finished:
 
 @cache
 def _engine(model: Path | None, device: str) -> Engine:
-    return Engine(model, device, threads=1)
+    with loading():
+        return Engine(model, device, threads=1)

@@ -1,6 +1,5 @@
 """`hyans predict`: files of records to one result for each."""
 
-import os
 import signal
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ from model.cores import usable_cores
 from model.errors import HyansError
 from model.records.formats import FieldNames, Format
 from service.commands.flags import Device, DeviceFlag, ModelFlag
+from service.loading import loading
 
 if TYPE_CHECKING:
     from service.engine.options import Options
@@ -81,11 +81,11 @@ def predict(
     Exits with 0 when finished, 1 when finished but some rows could not be read, and 2 when it
     could not run.
     """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Before NumPy loads: a core to a process.
-    from service.bulk.inputs import Inputs, Shard
-    from service.bulk.run import run
-    from service.bulk.workers import Task
-    from service.bulk.writers import writer_for
+    with loading():
+        from service.bulk.inputs import Inputs, Shard
+        from service.bulk.run import run
+        from service.bulk.workers import Task
+        from service.bulk.writers import writer_for
 
     options = _checked_options(
         max_present=max_present,

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from service.commands.flags import Device, ModelFlag, ThreadsFlag
+from service.loading import loading
 
 
 def serve(
@@ -35,8 +36,9 @@ def serve(
     Every flag is also a variable (`HYANS_PORT`), as are the API key (`HYANS_API_KEY`) and the
     limits that `/info` lists (`HYANS_MAX_BODY_BYTES`).
     """
-    from service.api.server import run_server
-    from service.api.settings import load_settings
+    with loading():
+        from service.api.server import run_server
+        from service.api.settings import load_settings
 
     settings = load_settings(
         host=host, port=port, model=model, redis_url=redis_url, device=device, threads=threads

@@ -29,4 +29,4 @@ def by_window(layout: Ragged, table: Ints, columns: Sequence[ArrayLike]) -> list
 
 def logit_of(mass: NDArray[Any]) -> Floats:
     """Softened, so that masses of 0 and 1 stay finite."""
-    return np.log((mass + 1e-3) / (1.05 - mass), dtype=np.float32)
+    return np.asarray(np.log((mass + 1e-3) / (1.05 - mass)), np.float32)

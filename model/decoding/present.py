@@ -23,7 +23,7 @@ def present_candidates(
     mass, subject = _on_phrases(spans, suggested)
     logits, firsts = logit_of(mass), phrases.firsts[mass > 0]
     if span_logits is not None:
-        odds = np.bincount(phrases.of, np.exp(spans.layout.flat(span_logits).clip(-20, 20)))
+        odds = phrases.totals(np.exp(spans.layout.flat(span_logits).clip(-20, 20)))
         logits, firsts = np.log(odds), np.append(firsts, _best_of_each_window(spans, odds))
     firsts = np.unique(firsts)  # In the order of the spans, and so window by window.
     rows, owners = phrases.of[firsts], spans.layout.rows[firsts]
@@ -60,7 +60,8 @@ def _best_of_each_window(spans: Spans, odds: Chances) -> Ints:
     at_firsts[spans.phrases.firsts] = odds
     padded = spans.layout.padded(at_firsts)
     columns = np.argsort(-padded, kind="stable")[:, :TOP_SPANS]
-    return (spans.layout.starts[:, None] + columns)[np.take_along_axis(padded, columns, 1) > 0]
+    best: Ints = spans.layout.starts[:, None] + columns
+    return best[np.take_along_axis(padded, columns, 1) > 0]
 
 
 def _shared_words(sources: Sources, layout: Ragged, lasts: Ints, lengths: Ints) -> Floats:

@@ -35,7 +35,7 @@ class Suggestions(NamedTuple):
     logits: Floats  # The subject head's.
 
     def chosen(self, rows: Ints | Flags) -> "Suggestions":
-        return self._make(part[rows] for part in self)
+        return Suggestions._make(part[rows] for part in self)
 
 
 def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabulary) -> Written:
@@ -51,7 +51,7 @@ def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabula
     once = group(hashes, holders).firsts  # A sequence that repeats a phrase counts once.
     owners = holders[once] // count
     phrases = group(hashes[once], owners)
-    masses, owners = np.bincount(phrases.of, chances[holders[once]]), owners[phrases.firsts]
+    masses, owners = phrases.totals(chances[holders[once]]), owners[phrases.firsts]
     if plan.dividers:  # The beam covers a sliver of all lists, so shares say more than raw values.
         masses = masses / endings.chances.sum(1)[owners]
     return Written(owners, table[once[phrases.firsts]], masses)

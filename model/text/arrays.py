@@ -62,6 +62,10 @@ class Groups(NamedTuple):
         slots = self.keys.searchsorted(keys)
         return np.where(np.append(self.keys, 0)[slots] == keys, slots, -1)
 
+    def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        """From a value for each item to their sum for each group."""
+        return np.bincount(self.of, values).astype(np.float64, copy=False)
+
 
 def group(hashes: Ints, owners: Ints) -> Groups:
     keys = hashes + owners

@@ -160,10 +160,11 @@ _PACKED = struct.Struct("5q")
 
 @lru_cache(maxsize=1 << 16)
 def _describe(token: str) -> bytes:
+    word = words.word_of(token)
     return _PACKED.pack(
         words.word_hash(words.stem_of(token)),
-        words.word_hash(words.word_of(token)),
-        words.ending_of(token),
+        words.word_hash(word),
+        words.ending_of(word),
         words.kind_of(token),
         words.shape_of(token),
     )

@@ -28,6 +28,7 @@ STOP_WORDS = frozenset(
     via vs was we were what when where whereas whether which while who whom whose why will with
     within without would yet you your""".split()  # noqa: SIM905
 )
+_LONG_NUMBER = re.compile(r"[\d.]{2,}")
 _ACRONYMS = frozenset({"CAN", "IT", "US", "WHO"})
 _LATIN = frozenset({"vivo", "vitro", "situ", "silico", "utero", "priori", "posteriori"})
 
@@ -93,7 +94,7 @@ def shape_of(token: str) -> Shape:
 
 def word_of(token: str) -> str:
     """The token as the network's vocabulary holds it, where all long numbers are one word."""
-    if token in PLACEHOLDERS or (len(token) > 1 and re.fullmatch(r"[\d.]+", token)):
+    if token in PLACEHOLDERS or _LONG_NUMBER.fullmatch(token):
         return PLACEHOLDERS[0]
     return _folded(token)
 
@@ -110,8 +111,8 @@ def looks_like_adjective(word: str) -> bool:
     return bool(re.search(r"[a-z]{3}(al|ic|ous|ive|[ai]ble|ed|lly)$", word))
 
 
-def ending_of(token: str) -> int:
-    return crc32(word_of(token)[-3:].encode(errors="replace")) % ENDINGS
+def ending_of(word: str) -> int:
+    return crc32(word[-3:].encode(errors="replace")) % ENDINGS
 
 
 def word_hash(word: str) -> int:

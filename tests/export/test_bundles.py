@@ -7,8 +7,11 @@ import pytest
 from export import bundle
 from export.exporter import export_bundle
 from export.graphs import decoder
+from export.runtime import open_runtime
+from model.decoding.proposer import Proposer
 from model.errors import HyansError
 from model.records.record import Record
+from model.text.tokens import tokenise
 from model.training.checkpoint import Checkpoint
 from service.engine import BUNDLED_MODEL
 from service.engine.engine import Engine
@@ -84,6 +87,16 @@ def assert_has_learned_the_made_up_corpus(folder):
 
 def test_a_bundle_of_format_1_still_answers():
     assert_has_learned_the_made_up_corpus(RELEASED / "bundle-1")
+
+
+def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to():
+    released = json.loads((RELEASED / "bundle-1-evidence.json").read_text())
+    opened = bundle.open_bundle(RELEASED / "bundle-1")
+    runtime, manifest = open_runtime(opened.folder, "cpu", 1), opened.manifest
+    proposer = Proposer(runtime, manifest.architecture, opened.vocabulary, manifest.decoding)
+    (proposal,) = proposer.propose([tokenise(released["texts"])], width=5)
+    for kind, candidates in proposal._asdict().items():
+        assert candidates.evidence.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
 
 
 def test_a_checkpoint_of_format_1_still_exports(tmp_path):

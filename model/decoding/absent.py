@@ -80,9 +80,7 @@ def _stutters(table: Ints) -> Flags:
 def _in_the_text(sources: Sources, suggested: Suggestions, doubtful: Flags) -> Flags:
     """A phrase that is no span may still be there, if it opens or closes on a stop word."""
     finder = cache(lambda window: PhraseFinder(sources.windows[window]))
-    phrases = zip(
-        suggested.owners[doubtful].tolist(), tuples_of(suggested.table[doubtful]), strict=True
-    )
+    owners, phrases = suggested.owners[doubtful].tolist(), tuples_of(suggested.table[doubtful])
     found = np.zeros_like(doubtful)
-    found[doubtful] = [finder(owner).first(stems) is not None for owner, stems in phrases]
+    found[doubtful] = [finder(o).first(p) is not None for o, p in zip(owners, phrases, strict=True)]
     return found

@@ -9,7 +9,7 @@ from model.decoding.runtime import Encoding
 from model.decoding.search import Chances, Endings, Plan
 from model.text.arrays import Flags, group
 from model.text.features import Floats
-from model.text.phrases import LONGEST_PHRASE, hashes_of, runs_of
+from model.text.phrases import LONGEST_PHRASE, phrase_hashes, runs_of
 from model.text.source import Sources
 from model.text.tokens import Ints
 from model.text.vocabulary import CONTROLS, Vocabulary
@@ -47,7 +47,7 @@ def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabula
     starts, stops = starts[short], stops[short]
     stems = _stems_of(endings.sequences, sources, vocabulary)
     table, holders = runs_of(stems, stops - 1, stops - starts), starts // depth
-    hashes = hashes_of(table)
+    hashes = phrase_hashes(table)
     once = group(hashes, holders).firsts  # A sequence that repeats a phrase counts once.
     owners = holders[once] // count
     phrases = group(hashes[once], owners)
@@ -60,7 +60,7 @@ def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabula
 def merge(searches: Sequence[Written], encoding: Encoding, vocabulary: Vocabulary) -> Suggestions:
     """A phrase that several searches found keeps its greatest mass."""
     owners, table, masses = map(np.concatenate, zip(*searches, strict=True))
-    hashes, count, logits = hashes_of(table), len(table), np.empty(0, np.float32)
+    hashes, count, logits = phrase_hashes(table), len(table), np.empty(0, np.float32)
     if encoding.subject_ids is not None and encoding.subject_logits is not None:
         windows, top = encoding.subject_ids.shape
         owners = np.append(owners, np.arange(windows).repeat(top))

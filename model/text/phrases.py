@@ -29,7 +29,7 @@ def table_of(spellings: Iterable[str]) -> Ints:
     return np.frombuffer(b"".join(map(_row, spellings)), np.int64).reshape(-1, LONGEST_PHRASE)
 
 
-def hashes_of(table: Ints) -> Ints:
+def phrase_hashes(table: Ints) -> Ints:
     return table @ _POWERS
 
 

@@ -123,9 +123,8 @@ class BatchMaker:
     def _with_masked_words(self, batch: SourceBatch, random: np.random.Generator) -> SourceBatch:
         """A word is masked wherever it stands, as a really unknown one would be."""
         draws = np.take_along_axis(random.random(batch.words.shape), batch.firsts, 1)
-        return batch._replace(
-            words=np.where(draws < self.config.word_masking, UNKNOWN, batch.words)
-        )
+        masked = draws < self.config.word_masking
+        return batch._replace(words=np.where(masked, UNKNOWN, batch.words))
 
     def _rows(
         self, present: list[Phrase], absent: list[Phrase], random: np.random.Generator | None

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model.text.arrays import group
-from model.text.phrases import hashes_of, table_of, tuples_of
+from model.text.phrases import phrase_hashes, table_of, tuples_of
 from model.text.source import read_sources
 from model.text.tokens import phrase_stems, tokenise
 from model.text.words import phrase_hash, word_hash
@@ -48,4 +48,4 @@ def test_a_table_holds_and_hashes_phrases_as_tuples_do():
     spellings = ["reef", "", "a priori", "one two three four five six"]
     table, stems = table_of(spellings), [*map(phrase_stems, spellings)]
     assert tuples_of(table) == stems
-    assert hashes_of(table).tolist() == [*map(phrase_hash, stems)]
+    assert phrase_hashes(table).tolist() == [*map(phrase_hash, stems)]

@@ -67,7 +67,7 @@ def test_a_cell_reads_lanes_as_it_would_their_tokens(variant):
 def test_searches_decode_together_as_they_do_alone():
     model = untrained()
     network = restored_network(model, plain=True).eval()
-    encoded = network.encode(batch_sources(sources_of(model, LONG, SHORT), 48))
+    encoded = network.encode(sources_of(model, LONG, SHORT).batch)
     memory, state = encoded.memory, encoded.first_state[:, None]
     searches = [memory.symbols[:, None, :5], memory.symbols[:, :6].unflatten(1, (3, 2))]
     together = network.decode_searches(memory, state, searches)

@@ -1,7 +1,6 @@
 """The rows that are measured on the engine, in this process."""
 
 import random
-import time
 from collections.abc import Iterator, Sequence
 
 from benchmarks.clocks import cpu_seconds
@@ -16,6 +15,7 @@ from service.evaluation import predictions_of, whole_ranking
 
 BEAM_WIDTHS = (1, 2, 3, 5, 10, 20, 40)
 BATCH = 256
+TURNS = 4
 F1_COLUMNS = [(kind, metric) for kind in ("present", "absent") for metric in ("f1@5", "f1@m")]
 
 
@@ -28,10 +28,8 @@ def length(workload: Workload) -> Iterator[Row]:
     results = _in_batches(engine, long, Options())  # Also warms the stem cache for both alike.
     if any(warning["code"] == "truncated" for result in results for warning in result["warnings"]):
         raise CannotMeasureError("ten of these records together are more than the model reads")
-    long_ms, short_ms = (
-        1000 * cpu_seconds(_in_batches, engine, records, Options()) / len(records)
-        for records in (long, short)
-    )
+    jobs = [(long, Options()), (short, Options())]
+    long_ms, short_ms = (1000 / rate for rate in _rates_in_turns(engine, jobs))
     measure = "Ten times the record length: CPU time a record"
     yield compare(measure, long_ms, "usual length", short_ms, " ms")
 
@@ -56,18 +54,31 @@ def beams(workload: Workload) -> str:
     widths = sorted({*BEAM_WIDTHS, engine.beam_width})
     header = ["Beam width", "Records per CPU second"]
     header += [f"{kind.title()} {metric.upper()}" for kind, metric in F1_COLUMNS]
-    table = markdown(header, [_beam_row(engine, records, width) for width in widths])
-    return f"Beam widths on {len(records):,} records, in-process:\n\n{table}"
+    scores = [_scores(engine, records, width) for width in widths]  # Which warms the caches too.
+    rates = _rates_in_turns(engine, [(records, Options(beam_width=width)) for width in widths])
+    rows = (
+        [f"{width} (default)" if width == engine.beam_width else str(width), figure(rate), *f1]
+        for width, rate, f1 in zip(widths, rates, scores, strict=True)
+    )
+    return f"Beam widths on {len(records):,} records, in-process:\n\n{markdown(header, rows)}"
 
 
-def _beam_row(engine: Engine, records: list[Record], width: int) -> list[str]:
-    rankings = list(map(predictions_of, _in_batches(engine, records, whole_ranking(width))))
-    start = time.process_time()
-    cuts = _in_batches(engine, records, Options(beam_width=width))
-    rate = len(records) / (time.process_time() - start)
-    scores = score(records, rankings, list(map(predictions_of, cuts)), resamples=0)
-    name = f"{width} (default)" if width == engine.beam_width else str(width)
-    return [name, figure(rate), *(f"{scores[k].metrics[m].value:.1f}" for k, m in F1_COLUMNS)]
+def _scores(engine: Engine, records: list[Record], width: int) -> list[str]:
+    rankings, cuts = (
+        list(map(predictions_of, _in_batches(engine, records, options)))
+        for options in (whole_ranking(width), Options(beam_width=width))
+    )
+    scores = score(records, rankings, cuts, resamples=0)
+    return [f"{scores[kind].metrics[metric].value:.1f}" for kind, metric in F1_COLUMNS]
+
+
+def _rates_in_turns(engine: Engine, jobs: Sequence[tuple[list[Record], Options]]) -> list[float]:
+    """Records per CPU second. The jobs take turns, because a machine's speed wanders."""
+    seconds = [0.0] * len(jobs)
+    for turn in range(TURNS):
+        for index, (records, options) in enumerate(jobs):
+            seconds[index] += cpu_seconds(_in_batches, engine, records[turn::TURNS], options)
+    return [len(records) / spent for (records, _), spent in zip(jobs, seconds, strict=True)]
 
 
 def _warm_engine(workload: Workload) -> Engine:

@@ -1,6 +1,7 @@
 """The rows that are measured on a real `hyans serve`, with its defaults, on one core."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -22,43 +23,57 @@ from tests.servers import Hyans, hyans_server
 
 CLIENTS = 64
 RIVAL_PHRASES = 10  # As many as our `max_present`. YAKE is slower at its default of 20.
+# The sides of a comparison take turns, because a machine's speed wanders.
+THROUGHPUT_TURNS = 4  # More would leave too few records to a turn for the batches to fill.
+LATENCY_TURNS = 20
 RATE = "Records per CPU second over HTTP, one core, 64 clients"
 
 
-class Rate(NamedTuple):
-    per_cpu_second: float
-    per_second: float
-    median_seconds: float
+class Load(NamedTuple):
+    cpu_seconds: float
+    seconds: float
+    waits: list[float]  # For each reply.
 
 
 def throughput(workload: Workload) -> Iterator[Row]:
     warm_up, records = workload.warm_up_and_records(workload.size)
+    few = records[: workload.share(20)]
+    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
+    rivals = {
+        "YAKE in-process": (yake_extractor(RIVAL_PHRASES, max_words=3), records),
+        "YAKE, 1-2-grams": (yake_extractor(RIVAL_PHRASES, max_words=2), records),
+        "KeyBERT, a record a call": (keybert, few),
+    }
+    for extract, _ in rivals.values():
+        extract(warm_up[:8])
+    loads, spent = [], defaultdict[str, float](float)
     with hyans_server(*workload.flags()) as server:
         _load(server, _singles(warm_up))
-        rate = _load(server, _singles(records))
-    yield Row("Records a second by the clock, same load", figure(rate.per_second))
-    for name, max_words in (("YAKE in-process", 3), ("YAKE, 1-2-grams", 2)):
-        yake = yake_extractor(RIVAL_PHRASES, max_words)
-        yake(warm_up[:8])
-        yield compare(RATE, rate.per_cpu_second, name, len(records) / cpu_seconds(yake, records))
-    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
-    keybert(warm_up[:2])
-    few = records[: workload.share(20)]
-    in_turn = sum(cpu_seconds(keybert, [record]) for record in few)
-    yield compare(RATE, rate.per_cpu_second, "KeyBERT, a record a call", len(few) / in_turn)
-    at_once = cpu_seconds(keybert, few)
-    yield compare(RATE, rate.per_cpu_second, "KeyBERT, all in one call", len(few) / at_once)
+        for turn in range(THROUGHPUT_TURNS):
+            loads.append(_load(server, _singles(records[turn::THROUGHPUT_TURNS])))
+            for name, (extract, own) in rivals.items():
+                spent[name] += sum(cpu_seconds(extract, [r]) for r in own[turn::THROUGHPUT_TURNS])
+    rates = {name: len(own) / spent[name] for name, (_, own) in rivals.items()}
+    rates["KeyBERT, all in one call"] = len(few) / cpu_seconds(keybert, few)
+    by_the_clock = len(records) / sum(load.seconds for load in loads)
+    yield Row("Records a second by the clock, same load", figure(by_the_clock))
+    for name, rate in rates.items():
+        yield compare(RATE, len(records) / sum(load.cpu_seconds for load in loads), name, rate)
 
 
 def latency(workload: Workload) -> Iterator[Row]:
     warm_up, records = workload.warm_up_and_records(workload.share(5))
-    with hyans_server(*workload.flags()) as server:
-        _load(server, _singles(warm_up[:8]), clients=1)
-        ours = _load(server, _singles(records), clients=1).median_seconds
     yake = yake_extractor(RIVAL_PHRASES)
     yake(warm_up[:8])
-    theirs = median(wall_seconds(yake, [record]) for record in records)
-    yield compare("A lone request, median", 1000 * ours, "YAKE in-process", 1000 * theirs, " ms")
+    ours, theirs = [], []
+    with hyans_server(*workload.flags()) as server:
+        _load(server, _singles(warm_up[:8]), clients=1)
+        for turn in range(LATENCY_TURNS):
+            part = records[turn::LATENCY_TURNS]
+            ours += _load(server, _singles(part), clients=1).waits
+            theirs += [wall_seconds(yake, [record]) for record in part]
+    measure = "A lone request, median"
+    yield compare(measure, 1000 * median(ours), "YAKE in-process", 1000 * median(theirs), " ms")
 
 
 def cache(workload: Workload) -> Iterator[Row]:
@@ -69,7 +84,8 @@ def cache(workload: Workload) -> Iterator[Row]:
         hits = _load(server, known * repeats, cached=True)
         live = _load(server, [get("/health/live")] * (CLIENTS * repeats))
     measure = "Cache hits per CPU second, 64 clients"
-    yield compare(measure, hits.per_cpu_second, "`/health/live`", live.per_cpu_second)
+    calls = CLIENTS * repeats
+    yield compare(measure, calls / hits.cpu_seconds, "`/health/live`", calls / live.cpu_seconds)
 
 
 def footprint(workload: Workload) -> Iterator[Row]:
@@ -91,7 +107,7 @@ def _seconds_to_restart(server: Hyans) -> float:
 
 def _load(
     server: Hyans, requests: Sequence[bytes], clients: int = CLIENTS, *, cached: bool = False
-) -> Rate:
+) -> Load:
     pid = server.process.pid
     with pinned(CORES[:1]):  # Off the server's core, if there is another.
         cpu, clock = cpu_seconds_so_far(pid), time.perf_counter()
@@ -99,7 +115,7 @@ def _load(
         cpu, clock = cpu_seconds_so_far(pid) - cpu, time.perf_counter() - clock
     if any(reply.from_cache != cached for reply in replies):
         raise CannotMeasureError(f"some answers {'missed' if cached else 'came from'} the cache")
-    return Rate(len(replies) / cpu, len(replies) / clock, median(r.seconds for r in replies))
+    return Load(cpu, clock, [reply.seconds for reply in replies])
 
 
 def _singles(records: Sequence[Record]) -> list[bytes]:

@@ -13,18 +13,16 @@ import typer
 
 from benchmarks import backfill, inference, serving
 from benchmarks.clocks import CORES, pinned
-from benchmarks.table import Row, compare, markdown
+from benchmarks.table import Row, markdown
 from benchmarks.workload import CannotMeasureError, Workload, read_sample
 from model.errors import HyansError
 from service.commands.flags import Device, DeviceFlag, ModelFlag
 
 
 def training(workload: Workload) -> Iterator[Row]:
-    from benchmarks.training_speed import tokens_per_second
+    from benchmarks import training_speed  # It needs torch, which the other rows do without.
 
-    rates = tokens_per_second(workload.labelled())
-    measure = "Training, source tokens a second, one CPU core"
-    yield compare(measure, rates["hyperbolic"], "Euclidean twin", rates["euclidean"])
+    yield from training_speed.training(workload)
 
 
 ROWS: dict[str, Callable[[Workload], Iterator[Row]]] = {

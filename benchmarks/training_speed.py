@@ -1,9 +1,15 @@
 """Whole training steps, batch making included, for HyANS_h and its twin on `torch.nn.GRU`."""
 
 import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from model.records.record import Record
+import torch
+
+from benchmarks.clocks import CORES, pinned
+from benchmarks.table import Row, compare
+from benchmarks.workload import CannotMeasureError, Workload
 from model.training.batches import epoch_draws
 from model.training.census import build_vocabulary
 from model.training.config import Config
@@ -13,30 +19,44 @@ from model.training.team import join_team
 from model.training.trainer import Trainer
 
 STEPS = 20
+DEFAULTS = Config()
 
 
-def tokens_per_second(records: list[Record]) -> dict[str, float]:
-    """The two networks take the same batches in turn, so that a change of load hits both."""
-    configs = {"hyperbolic": Config(), "euclidean": Config(variant="CatSeq")}
-    config, shelf = configs["hyperbolic"], Shelf("sample", [])
-    for record in records:
+class Side(NamedTuple):
+    config: Config = DEFAULTS
+    threads: int = 1
+
+
+def training(workload: Workload) -> Iterator[Row]:
+    shelf = Shelf("sample", [])
+    for record in workload.labelled():
         with suppress(ValueError):
-            shelf.examples.append(example_of(record, config.window_tokens))
-    vocabulary = build_vocabulary([shelf], config)
-    batches = epoch_draws([shelf], config, 0)[:STEPS]
-    seconds, tokens = dict.fromkeys(configs, 0.0), dict.fromkeys(configs, 0.0)
+            shelf.examples.append(example_of(record, DEFAULTS.window_tokens))
+    ours, twin = _rates(shelf, [Side(), Side(Config(variant="CatSeq"))], time.process_time)
+    yield compare("Training, source tokens a second, one CPU core", ours, "Euclidean twin", twin)
+    if len(CORES) < 2:
+        raise CannotMeasureError("comparing one core with two needs two")
+    with pinned(CORES[-2:]):
+        two, one = _rates(shelf, [Side(threads=2), Side()], time.perf_counter)
+    yield compare("Training on two cores, source tokens a second", two, "one core", one)
+
+
+def _rates(shelf: Shelf, sides: Sequence[Side], clock: Callable[[], float]) -> list[float]:
+    """The sides take the same batches in turn, so that a change of load hits them all."""
+    vocabulary = build_vocabulary([shelf], DEFAULTS)
+    batches = epoch_draws([shelf], DEFAULTS, 0)[:STEPS]
     with join_team("cpu", 1) as team:
-        trainers = {
-            name: Trainer(starting_network(c, vocabulary, len(records)), vocabulary, c, team)
-            for name, c in configs.items()
-        }
-        # Untimed, or whichever came first would pay for growing the heap to each larger batch.
-        for trainer in trainers.values():
-            for draws in batches:
-                trainer.step(draws, 0, STEPS)
-        for step, draws in enumerate(batches):
-            for name, trainer in trainers.items():
-                start = time.process_time()
-                tokens[name] += trainer.step(draws, step, STEPS)["tokens"]
-                seconds[name] += time.process_time() - start
-    return {name: tokens[name] / seconds[name] for name in configs}
+        trainers = [
+            Trainer(starting_network(c, vocabulary, len(shelf.examples)), vocabulary, c, team)
+            for c, _ in sides
+        ]
+        # The first pass is forgotten: whichever side came first would pay for growing the heap.
+        for _ in range(2):
+            seconds, tokens = [0.0] * len(sides), [0.0] * len(sides)
+            for step, draws in enumerate(batches):
+                for index, trainer in enumerate(trainers):
+                    torch.set_num_threads(sides[index].threads)
+                    start = clock()
+                    tokens[index] += trainer.step(draws, step, STEPS)["tokens"]
+                    seconds[index] += clock() - start
+    return [count / spent for count, spent in zip(tokens, seconds, strict=True)]

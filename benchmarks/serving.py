@@ -1,7 +1,7 @@
 """The rows that are measured on a real `hyans serve`, with its defaults, on one core."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -39,26 +39,29 @@ def throughput(workload: Workload) -> Iterator[Row]:
     warm_up, records = workload.warm_up_and_records(workload.size)
     few = records[: workload.share(20)]
     keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
-    rivals = {
-        "YAKE in-process": (yake_extractor(RIVAL_PHRASES, max_words=3), records),
-        "YAKE, 1-2-grams": (yake_extractor(RIVAL_PHRASES, max_words=2), records),
-        "KeyBERT, a record a call": (keybert, few),
+    yakes = {
+        "YAKE in-process": yake_extractor(RIVAL_PHRASES, max_words=3),
+        "YAKE, 1-2-grams": yake_extractor(RIVAL_PHRASES, max_words=2),
     }
-    for extract, _ in rivals.values():
-        extract(warm_up[:8])
-    loads, spent = [], defaultdict[str, float](float)
+    for extract in (*yakes.values(), keybert):
+        extract(warm_up[:4])
+    loads, spent, done = [], defaultdict[str, float](float), Counter[str]()
     with hyans_server(*workload.flags()) as server:
         _load(server, _singles(warm_up))
         for turn in range(THROUGHPUT_TURNS):
-            loads.append(_load(server, _singles(records[turn::THROUGHPUT_TURNS])))
-            for name, (extract, own) in rivals.items():
-                spent[name] += sum(cpu_seconds(extract, [r]) for r in own[turn::THROUGHPUT_TURNS])
-    rates = {name: len(own) / spent[name] for name, (_, own) in rivals.items()}
-    rates["KeyBERT, all in one call"] = len(few) / cpu_seconds(keybert, few)
+            part = records[turn::THROUGHPUT_TURNS]
+            loads.append(_load(server, _singles(part)))
+            singles = few[turn::THROUGHPUT_TURNS]
+            calls = [(name, yake, part) for name, yake in yakes.items()]
+            calls += [("KeyBERT, a record a call", keybert, [record]) for record in singles]
+            calls += [("KeyBERT, all in one call", keybert, few)]
+            for name, extract, given in calls:
+                spent[name] += cpu_seconds(extract, given)
+                done[name] += len(given)
     by_the_clock = len(records) / sum(load.seconds for load in loads)
     yield Row("Records a second by the clock, same load", figure(by_the_clock))
-    for name, rate in rates.items():
-        yield compare(RATE, len(records) / sum(load.cpu_seconds for load in loads), name, rate)
+    ours = len(records) / sum(load.cpu_seconds for load in loads)
+    yield from (compare(RATE, ours, name, done[name] / spent[name]) for name in done)
 
 
 def latency(workload: Workload) -> Iterator[Row]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.clocks import CORES, peak_megabytes, pinned
-from benchmarks.table import Row, compare
-from benchmarks.workload import CannotMeasureError, Workload, as_json
+from benchmarks.table import ONE_CORE, Row, compare
+from benchmarks.workload import Workload, as_json
 from model.errors import HyansError
 from tests.servers import HYANS, environment
 
@@ -33,10 +33,11 @@ def backfill(workload: Workload) -> Iterator[Row]:
     )
     measure = f"Ten times the records ({many:,}): peak memory"
     yield compare(measure, large.megabytes, f"{few:,} records", small.megabytes, " MB")
-    if len(CORES) < 2:
-        raise CannotMeasureError("comparing one core with two needs two")
-    both = _predict(workload, many, cores=2)
     measure = "`hyans predict` on two cores, records a second, start-up included"
+    if len(CORES) < 2:
+        yield Row(measure, ONE_CORE)
+        return
+    both = _predict(workload, many, cores=2)
     yield compare(measure, many / both.seconds, "one core", many / large.seconds)
 
 

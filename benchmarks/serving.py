@@ -1,7 +1,6 @@
 """The rows that are measured on a real `hyans serve`, with its defaults, on one core."""
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from benchmarks.clocks import (
     pinned,
     wall_seconds,
 )
-from benchmarks.rivals import keybert_extractor, yake_extractor
+from benchmarks.rivals import Extractor, keybert_extractor, yake_extractor
 from benchmarks.table import Row, compare, figure
 from benchmarks.workload import CannotMeasureError, Workload, as_json
 from model.records.record import Record
@@ -35,33 +34,40 @@ class Load(NamedTuple):
     waits: list[float]  # For each reply.
 
 
+class Rival(NamedTuple):
+    extract: Extractor
+    calls: list[list[Record]]  # Shared out among the turns.
+
+
 def throughput(workload: Workload) -> Iterator[Row]:
     warm_up, records = workload.warm_up_and_records(workload.size)
-    few = records[: workload.share(20)]
-    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
-    yakes = {
-        "YAKE in-process": yake_extractor(RIVAL_PHRASES, max_words=3),
-        "YAKE, 1-2-grams": yake_extractor(RIVAL_PHRASES, max_words=2),
-    }
-    for extract in (*yakes.values(), keybert):
-        extract(warm_up[:4])
-    loads, spent, done = [], defaultdict[str, float](float), Counter[str]()
+    rivals = _rivals(workload, records)
+    for rival in rivals.values():
+        rival.extract(warm_up[:4])
+    loads, spent = [], dict.fromkeys(rivals, 0.0)
     with hyans_server(*workload.flags()) as server:
         _load(server, _singles(warm_up))
         for turn in range(THROUGHPUT_TURNS):
-            part = records[turn::THROUGHPUT_TURNS]
-            loads.append(_load(server, _singles(part)))
-            singles = few[turn::THROUGHPUT_TURNS]
-            calls = [(name, yake, part) for name, yake in yakes.items()]
-            calls += [("KeyBERT, a record a call", keybert, [record]) for record in singles]
-            calls += [("KeyBERT, all in one call", keybert, few)]
-            for name, extract, given in calls:
-                spent[name] += cpu_seconds(extract, given)
-                done[name] += len(given)
+            share = slice(turn, None, THROUGHPUT_TURNS)
+            loads.append(_load(server, _singles(records[share])))
+            for name, (extract, calls) in rivals.items():
+                spent[name] += sum(cpu_seconds(extract, call) for call in calls[share])
     by_the_clock = len(records) / sum(load.seconds for load in loads)
     yield Row("Records a second by the clock, same load", figure(by_the_clock))
     ours = len(records) / sum(load.cpu_seconds for load in loads)
-    yield from (compare(RATE, ours, name, done[name] / spent[name]) for name in done)
+    for name, rival in rivals.items():
+        yield compare(RATE, ours, name, sum(map(len, rival.calls)) / spent[name])
+
+
+def _rivals(workload: Workload, records: list[Record]) -> dict[str, Rival]:
+    singly, few = [[record] for record in records], workload.share(20)
+    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
+    return {
+        "YAKE in-process": Rival(yake_extractor(RIVAL_PHRASES, max_words=3), singly),
+        "YAKE, 1-2-grams": Rival(yake_extractor(RIVAL_PHRASES, max_words=2), singly),
+        "KeyBERT, a record a call": Rival(keybert, singly[:few]),
+        "KeyBERT, all in one call": Rival(keybert, [records[:few]] * THROUGHPUT_TURNS),
+    }
 
 
 def latency(workload: Workload) -> Iterator[Row]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+ONE_CORE = "not measured: there is only one core"
+
 
 class Row(NamedTuple):
     measure: str

@@ -1,14 +1,16 @@
 """Whole training steps, batch making included, for HyANS_h and its twin on `torch.nn.GRU`."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
 import torch
 
 from benchmarks.clocks import CORES, pinned
-from benchmarks.table import Row, compare
+from benchmarks.table import ONE_CORE, Row, compare
 from benchmarks.workload import CannotMeasureError, Workload
 from model.training.batches import epoch_draws
 from model.training.census import build_vocabulary
@@ -32,13 +34,18 @@ def training(workload: Workload) -> Iterator[Row]:
     for record in workload.labelled():
         with suppress(ValueError):
             shelf.examples.append(example_of(record, DEFAULTS.window_tokens))
+    if not shelf.examples:
+        raise CannotMeasureError("no record has a keyphrase that a model could learn")
     ours, twin = _rates(shelf, [Side(), Side(Config(variant="CatSeq"))], time.process_time)
     yield compare("Training, source tokens a second, one CPU core", ours, "Euclidean twin", twin)
+    measure = "Training on two cores, source tokens a second"
     if len(CORES) < 2:
-        raise CannotMeasureError("comparing one core with two needs two")
-    with pinned(CORES[-2:]):
-        two, one = _rates(shelf, [Side(threads=2), Side()], time.perf_counter)
-    yield compare("Training on two cores, source tokens a second", two, "one core", one)
+        yield Row(measure, ONE_CORE)
+        return
+    # In a new process, because OpenMP counted the cores when torch was loaded, and found one.
+    with pinned(CORES[-2:]), ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        two, one = pool.submit(_rates, shelf, [Side(threads=2), Side()], time.perf_counter).result()
+    yield compare(measure, two, "one core", one)
 
 
 def _rates(shelf: Shelf, sides: Sequence[Side], clock: Callable[[], float]) -> list[float]:

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rivals import yake_extractor
-from benchmarks.workload import Workload, as_json, read_sample
+from benchmarks.workload import CannotMeasureError, Workload, as_json, read_sample
 from model.records.record import Record
 from tests.evaluation.command import write_rows
 from tests.evaluation.test_command import GOLD
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks read /proc")
 
 
 def test_a_small_file_still_gives_records_that_no_cache_has_seen(tmp_path):
@@ -28,7 +30,16 @@ def test_a_rival_does_not_join_the_title_to_the_abstract():
     assert "trees Honey" not in phrases
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks read /proc")
+@on_linux
+def test_training_is_not_measured_on_labels_that_teach_nothing():
+    from benchmarks.training_speed import training
+
+    record = Record(title="Apple trees", keyphrases=["one two three four five six seven"])
+    with pytest.raises(CannotMeasureError, match="no record has a keyphrase"):
+        list(training(Workload([record], 10, None, "cpu")))
+
+
+@on_linux
 def test_chosen_rows_are_printed_as_markdown(tmp_path):
     parts = [f"--only={part}" for part in ("latency", "cache", "length", "agreement", "beams")]
     records = write_rows(tmp_path / "records.jsonl", GOLD)

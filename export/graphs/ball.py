@@ -41,7 +41,7 @@ def exp0(v: Value, scale: float = 1.0) -> Point:
 def bounded_exp0(v: Value, radius: float, scale: Value | None = None) -> Point:
     """Of `radius · scale · v`: callers divide their weights by the radius, which is free."""
     square = _square(v)
-    share = (square * (scale * scale) if scale else square).op("Softsign")  # x / (1 + x)
+    share = (square if scale is None else square * (scale * scale)).op("Softsign")  # x / (1 + x)
     return _at_distance(share.op("Sqrt") * (2 * radius), v, square.op("Sqrt"))
 
 
@@ -55,7 +55,8 @@ def log0_scale(x: Point, scale: float = 1.0) -> Value:
 
 def mobius_add(x: Point, y: Point, product: Value | None = None) -> Point:
     """x ⊕ y. The dot `product` of the two vectors may be given, if there is a cheaper way to it."""
-    cosh = x.cosh * y.cosh + (product or dot(x.vector, y.vector)) * x.scale * y.scale
+    product = dot(x.vector, y.vector) if product is None else product
+    cosh = x.cosh * y.cosh + product * x.scale * y.scale
     of_x = (cosh + y.cosh) / (x.cosh + 1.0) * x.scale
     return Point(cosh, y.scale, x.vector * (of_x / y.scale) + y.vector)
 

@@ -29,13 +29,14 @@ class Optimiser:
         self._adam.zero_grad()
 
     def gradient_norm(self) -> Tensor:
-        squares = [gradient.flatten().dot(gradient.flatten()) for gradient in self._gradients()]
+        squares = [g.flatten().dot(g.flatten()) for g in self._coalesced_gradients()]
         return torch.stack(squares).sum().sqrt()
 
     def step(self, rate: float, gradient_norm: Tensor) -> None:
+        gradients = self._coalesced_gradients()
         if gradient_norm > CLIPPED_NORM:
             share = CLIPPED_NORM / gradient_norm
-            for gradient in self._gradients():
+            for gradient in gradients:
                 gradient *= share
         for group in self._adam.param_groups:
             group["lr"] = rate * group["factor"]
@@ -61,7 +62,7 @@ class Optimiser:
             name, _, moment = key.partition("/")
             self._adam.state[self._parameters[name]][moment] = value
 
-    def _gradients(self) -> list[Tensor]:
+    def _coalesced_gradients(self) -> list[Tensor]:
         """Of a sparse gradient, its rows, with those of a repeated word summed."""
         table = self._words.weight
         if table.grad is not None and table.grad.is_sparse:

@@ -143,7 +143,9 @@ template <bool BACKWARD> class Cell {
     Lanes *products = tape_at(time), *dots = products + 3 * n;
     auto fold = [&](auto formula, auto *...operands) {
       constexpr int N = sizeof...(operands);
-      return Fold<N, BACKWARD>(formula, {operands...}, n, (dots += pairs(N)) - pairs(N));
+      Lanes *own_dots = dots;
+      dots += pairs(N);  // `taped` has room for exactly the five folds below.
+      return Fold<N, BACKWARD>(formula, {operands...}, n, own_dots);
     };
     auto fold_part = [&](auto formula, Part part) {
       return fold(formula, products + part * n, input + part * n, bias + part * n);

@@ -128,7 +128,7 @@ def _session(path: Path, device: str, threads: int) -> ort.InferenceSession:
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # It would keep a plan for every shape that it meets.
-    options.enable_cpu_mem_arena = False  # malloc is quicker, and keeps less.
+    options.enable_cpu_mem_arena = False  # malloc is quicker for many small tensors.
     provider = _CUDA if device == "cuda" else "CPUExecutionProvider"
     # TF32 would round products coarsely enough to change phrases.
     settings = {"use_tf32": "0"} if device == "cuda" else {}

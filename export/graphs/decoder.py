@@ -9,10 +9,9 @@ from collections.abc import Mapping
 from export.bundle import StoredArray
 from export.graphs import ball
 from export.graphs.builder import BOOL, FLOAT, INT, Port, Value, Writer
-from export.graphs.encoder import TOKENS, memory_ports, word_vectors
+from export.graphs.encoder import TOKENS, attention_point, memory_ports, word_vectors
 from export.graphs.recurrence import euclidean_step, hyperbolic_step
 from model.architecture import Architecture
-from model.network.attention import KEY_RADIUS
 from model.text.vocabulary import CONTROLS, UNKNOWN
 
 BEAM = ("batch", "beam")
@@ -73,10 +72,7 @@ def _distances(state: Value, keys: Value, architecture: Architecture) -> Value:
     queries = state.writer.linear("attention.query", state)
     if not architecture.hyperbolic:
         return queries @ keys
-    query = ball.bounded_exp0(
-        queries / (math.sqrt(architecture.attention_size) * KEY_RADIUS), KEY_RADIUS
-    )
-    return ball.distances(ball.coordinates(-query), keys)
+    return ball.distances(ball.coordinates(-attention_point(queries, architecture)), keys)
 
 
 def _point(readout: Value, attention: Value, symbols: Value) -> list[Value]:

@@ -57,6 +57,12 @@ def word_vectors(words: Value) -> Value:
     return words.writer.table("embedding.words.weight").take(words).cast(FLOAT) * GAIN
 
 
+def attention_point(vectors: Value, architecture: Architecture) -> ball.Point:
+    """Of a key or a query."""
+    scale = math.sqrt(architecture.attention_size)
+    return ball.bounded_exp0(vectors / (scale * KEY_RADIUS), KEY_RADIUS)
+
+
 def _hints(writer: Writer) -> Value:
     endings = writer.input("endings", INT, TOKENS)
     features = writer.input("features", INT, [*TOKENS, TOKEN_FEATURES])
@@ -86,9 +92,7 @@ def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Val
     keys = writer.linear("attention.key", states)
     if not architecture.hyperbolic:  # The distance is the dot product, and nearer is greater.
         return keys.permute(0, 2, 1), states, writer.filled(mask.op("Shape"), -1.0)
-    key = ball.bounded_exp0(
-        keys / (math.sqrt(architecture.attention_size) * KEY_RADIUS), KEY_RADIUS
-    )
+    key = attention_point(keys, architecture)
     log_tau, phi = writer.weight("attention.log_tau"), writer.weight("attention.phi")
     norm = ball.poincare_norm(key).reshape(0, 1, -1)
     beta = (log_tau + phi * norm).op("Exp")

@@ -6,7 +6,7 @@ import pytest
 
 from export import bundle
 from export.exporter import export_bundle
-from export.graphs import decoder
+from export.graphs import encoder
 from export.runtime import open_runtime
 from model.decoding.proposer import Proposer
 from model.errors import HyansError
@@ -37,7 +37,7 @@ def test_the_graphs_agree_with_torch(settings, tmp_path):
 
 def test_graphs_that_disagree_replace_nothing(folder, monkeypatch):
     before = (folder / bundle.MANIFEST_FILE).read_bytes()
-    monkeypatch.setattr(decoder, "KEY_RADIUS", 1.0)
+    monkeypatch.setattr(encoder, "KEY_RADIUS", 1.0)
     with pytest.raises(HyansError, match="disagree with torch: attention"):
         export_bundle(untrained(), folder, "cpu", 1)
     assert (folder / bundle.MANIFEST_FILE).read_bytes() == before

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.experiments import HEADINGS, train_and_score
-from model.records.record import Record
+from model.record import Record
 from model.training.config import PRESETS, Config
 from service.evaluation import read_gold
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from export.exporter import export_bundle
 from model.evaluation.protocol import Protocol
 from model.evaluation.scoring import score
-from model.records.record import Record
+from model.record import Record
 from model.trained import TrainedModel
 from model.training import run
 from model.training.checkpoint import Checkpoint
 from model.training.config import Config
-from model.training.team import join_team
+from model.training.processes import join_processes
 from service.engine.engine import Engine
 from service.evaluation import ask_engine
 
@@ -28,10 +28,10 @@ def train_and_score(
     scored: Sequence[Record],
     base: TrainedModel | None = None,
 ) -> list[float]:
-    with tempfile.TemporaryDirectory() as scratch, join_team("cpu", 1) as team:
+    with tempfile.TemporaryDirectory() as scratch, join_processes("cpu", 1) as processes:
         folder = Path(scratch)
         files = [_written(train, folder / "train.jsonl")], [_written(valid, folder / "valid.jsonl")]
-        run.train(config, *files, folder / "run", team, base)
+        run.train(config, *files, folder / "run", processes, base)
         export_bundle(Checkpoint.open(folder / "run").best_model(), folder / "bundle", "cpu", 1)
         return served_scores(folder / "bundle", scored)
 

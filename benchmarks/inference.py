@@ -7,7 +7,7 @@ from benchmarks.clocks import cpu_seconds
 from benchmarks.table import Row, compare, figure, markdown
 from benchmarks.workload import CannotMeasureError, Workload
 from model.evaluation.scoring import score
-from model.records.record import Record
+from model.record import Record
 from service.engine.engine import Engine
 from service.engine.options import Options
 from service.engine.results import Result

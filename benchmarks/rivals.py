@@ -9,8 +9,8 @@ from typing import Annotated
 import orjson
 import typer
 
-from model.records.labelled import read_labelled
-from model.records.record import Record
+from model.formats.labelled import read_labelled
+from model.record import Record
 
 Extractor = Callable[[Sequence[Record]], list[list[str]]]
 

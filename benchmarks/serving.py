@@ -17,7 +17,7 @@ from benchmarks.clocks import (
 from benchmarks.rivals import Extractor, keybert_extractor, yake_extractor
 from benchmarks.table import Row, compare, figure
 from benchmarks.workload import CannotMeasureError, Workload, as_json
-from model.records.record import Record
+from model.record import Record
 from tests.servers import Hyans, hyans_server
 
 CLIENTS = 64

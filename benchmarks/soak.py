@@ -17,7 +17,7 @@ import typer
 
 from benchmarks.workload import read_sample
 from model.errors import HyansError
-from model.records.record import Record
+from model.record import Record
 from tests.servers import Hyans, hyans_server
 
 READINGS = 10

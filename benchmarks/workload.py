@@ -10,9 +10,9 @@ from pathlib import Path
 import orjson
 
 from model.errors import HyansError
-from model.records.reading import read_entries
-from model.records.record import Record
-from model.records.rows import BadRowError
+from model.formats.reading import read_entries
+from model.formats.rows import BadRowError
+from model.record import Record
 from service.engine.engine import Engine
 
 WARM_UP = 64

@@ -20,8 +20,8 @@ from model.decoding.settings import Decoding
 from model.errors import HyansError
 from model.storage import checksum, read_checked, read_versioned, write_atomically
 from model.text.tokens import TOKENISATION
-from model.text.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
 from model.trained import TrainedModel, Weights
+from model.vocabulary.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
 
 FORMAT_VERSION = 1  # Also that of the graphs' inputs and outputs.
 MANIFEST_FILE, WEIGHTS_FILE = "manifest.json", "weights.safetensors"

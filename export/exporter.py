@@ -9,10 +9,10 @@ import numpy as np
 from export import bundle
 from export.graphs.decoder import decoder_graph, rows_graph
 from export.graphs.encoder import encoder_graph
+from export.onnx_backend import open_backend
 from export.parity import check_parity
-from export.runtime import open_runtime
 from model.errors import HyansError
-from model.network.runtime import TorchRuntime
+from model.network.torch_backend import TorchBackend
 from model.trained import TrainedModel, Weights
 from model.training.start import restored_network
 
@@ -39,8 +39,8 @@ def export_bundle(
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=home) as scratch:
         draft = Path(scratch, "new")
         bundle.write_bundle(draft, model, files)
-        reference = TorchRuntime(restored_network(model, plain=True))
-        difference = check_parity(reference, open_runtime(draft, device, threads), model)
+        reference = TorchBackend(restored_network(model, plain=True))
+        difference = check_parity(reference, open_backend(draft, device, threads), model)
         folder.mkdir(exist_ok=True)
         for name in (*bundle.FILES, bundle.MANIFEST_FILE):
             (draft / name).replace(folder / name)

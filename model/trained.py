@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from model.architecture import Architecture
 from model.decoding.settings import Decoding
-from model.text.vocabulary import Vocabulary
+from model.vocabulary.vocabulary import Vocabulary
 
 Weights = dict[str, NDArray[Any]]
 

@@ -13,8 +13,8 @@ from model.errors import HyansError
 from model.evaluation.coverage import Embed
 from model.evaluation.matching import Prediction
 from model.evaluation.predictions import PredictionsFile
-from model.records.labelled import read_labelled
-from model.records.record import Record
+from model.formats.labelled import read_labelled
+from model.record import Record
 from service.engine.options import Options
 from service.engine.results import Result
 

@@ -10,14 +10,14 @@ from functools import cache
 
 import torch
 
+from model.inputs.source import read_sources
 from model.network.network import Network
-from model.records.record import Record
-from model.text.source import read_sources
+from model.record import Record
 from model.text.tokens import tokenise
 from model.trained import TrainedModel
-from model.training.census import build_vocabulary
 from model.training.config import Config
-from model.training.corpus import Shelf, example_of
+from model.training.data.counting import build_vocabulary
+from model.training.data.datasets import Dataset, example_of
 from model.training.start import weights_of
 
 FIELDS = {"reef": "marine biology", "glacier": "polar science", "dune": "desert ecology"}
@@ -59,7 +59,7 @@ def examples(count=40):
 def untrained(**settings):
     """With weights large enough that the geometry is far from flat."""
     config = Config(**TINY | settings)
-    vocabulary = build_vocabulary([Shelf("made-up", examples())], config)
+    vocabulary = build_vocabulary([Dataset("made-up", examples())], config)
     torch.manual_seed(0)
     network = Network(config.architecture, vocabulary)
     with torch.no_grad():

@@ -75,7 +75,7 @@ def log0_of_midpoint(total: Value, size: int, scale: float) -> Value:
 
     Divided by its last entry, that sum is a Klein point, whose norm k lies at distance atanh(k).
     """
-    vector, last = total.writer.multi("Split", 2, total, [size, 1], axis=-1)
+    vector, last = total.graph.multi("Split", 2, total, [size, 1], axis=-1)
     last = last.op("Clip", MIN_SQUARE)
     norm = (dot(vector, vector) / (last * last)).op("Clip", MIN_SQUARE, 1 - MIN_SQUARE).op("Sqrt")
     return vector * (((1.0 + norm) / (1.0 - norm)).op("Log") / (norm * last * (4 / scale)))

@@ -24,34 +24,34 @@ FLOAT, INT, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
 class Value:
     """A tensor in a graph. Operators add nodes to the graph that is being written."""
 
-    writer: "Writer"
+    graph: "GraphBuilder"
     name: str
 
     def __add__(self, other: "Operand") -> "Value":
-        return self.writer.op("Add", self, _broadcast(other))
+        return self.graph.op("Add", self, _broadcast(other))
 
     def __sub__(self, other: "Operand") -> "Value":
-        return self.writer.op("Sub", self, _broadcast(other))
+        return self.graph.op("Sub", self, _broadcast(other))
 
     def __rsub__(self, other: "Operand") -> "Value":
-        return self.writer.op("Sub", _broadcast(other), self)
+        return self.graph.op("Sub", _broadcast(other), self)
 
     def __mul__(self, other: "Operand") -> "Value":
-        return self.writer.op("Mul", self, _broadcast(other))
+        return self.graph.op("Mul", self, _broadcast(other))
 
     def __truediv__(self, other: "Operand") -> "Value":
-        return self.writer.op("Div", self, _broadcast(other))
+        return self.graph.op("Div", self, _broadcast(other))
 
     def __rtruediv__(self, other: "Operand") -> "Value":
-        return self.writer.op("Div", _broadcast(other), self)
+        return self.graph.op("Div", _broadcast(other), self)
 
     def __matmul__(self, other: "Value") -> "Value":
-        return self.writer.op("MatMul", self, other)
+        return self.graph.op("MatMul", self, other)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def op(self, kind: str, *others: "Operand | None", **attributes: Any) -> "Value":
-        return self.writer.op(kind, self, *others, **attributes)
+        return self.graph.op(kind, self, *others, **attributes)
 
     def sum(self, axis: int = -1) -> "Value":
         return self.op("ReduceSum", [axis], keepdims=1)
@@ -84,7 +84,7 @@ class Value:
     def top(self, most: "Operand") -> list["Value"]:
         """The greatest entries along the last axis, and their indices."""
         size = self.op("Shape", start=-1)
-        return self.writer.multi("TopK", 2, self, size.op("Min", most))
+        return self.graph.multi("TopK", 2, self, size.op("Min", most))
 
 
 Operand = Value | float | Sequence[int] | NDArray[Any]
@@ -97,7 +97,7 @@ def _broadcast(operand: Operand) -> Operand:
     return np.full((1, 1), operand) if isinstance(operand, float) else operand
 
 
-class Writer:
+class GraphBuilder:
     def __init__(self, stored: Mapping[str, StoredArray]) -> None:
         self.stored = stored
         self._names = (f"t{number}" for number in count())

@@ -8,22 +8,22 @@ from collections.abc import Mapping
 
 from export.bundle import StoredArray
 from export.graphs import ball
-from export.graphs.builder import BOOL, FLOAT, INT, Port, Value, Writer
+from export.graphs.builder import BOOL, FLOAT, INT, GraphBuilder, Port, Value
 from export.graphs.encoder import TOKENS, attention_point, memory_ports, word_vectors
 from export.graphs.recurrence import euclidean_step, hyperbolic_step
 from model.architecture import Architecture
-from model.text.vocabulary import CONTROLS, UNKNOWN
+from model.vocabulary.vocabulary import CONTROLS, UNKNOWN
 
 BEAM = ("batch", "beam")
 
 
 def decoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray]) -> bytes:
-    writer, hidden = Writer(stored), architecture.hidden_size
+    graph, hidden = GraphBuilder(stored), architecture.hidden_size
     ports = memory_ports(architecture)
-    keys, values, sharpness, mask = (writer.input(name, *port) for name, port in ports.items())
-    symbols = writer.input("symbols", INT, TOKENS)
-    state = writer.input("state", FLOAT, ["earlier_batch", "earlier_beam", hidden])
-    parents, previous = writer.input("parents", INT, BEAM), writer.input("previous", INT, BEAM)
+    keys, values, sharpness, mask = (graph.input(name, *port) for name, port in ports.items())
+    symbols = graph.input("symbols", INT, TOKENS)
+    state = graph.input("state", FLOAT, ["earlier_batch", "earlier_beam", hidden])
+    parents, previous = graph.input("parents", INT, BEAM), graph.input("previous", INT, BEAM)
 
     stands = symbols.unsqueeze(1).op("Equal", previous.unsqueeze(2)).cast(FLOAT)
     inputs = _embedded(previous).join(_aggregate(stands, values, architecture))
@@ -33,7 +33,7 @@ def decoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
     state = state.op("Reshape", previous.op("Shape").join([hidden]))
     attention = (mask - sharpness * _distances(state, keys, architecture)).op("Softmax")
     context = _aggregate(attention, values, architecture)
-    readout = writer.linear("readout", state.join(context)).op("Tanh")
+    readout = graph.linear("readout", state.join(context)).op("Tanh")
 
     controls, probabilities, top_symbols = _point(readout, attention, symbols)
     outputs: dict[str, tuple[Value, Port]] = {
@@ -43,22 +43,20 @@ def decoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
         "top_symbols": (top_symbols, (INT, [*BEAM, "best"])),
         "attention": (attention, (FLOAT, [*BEAM, "tokens"])),
     }
-    return writer.finish("decoder_step", outputs)
+    return graph.finish("decoder_step", outputs)
 
 
 def rows_graph() -> bytes:
     """Picks records from a part of the memory, so that finished ones leave it on the device."""
-    writer = Writer({})
-    picked = writer.input("all", FLOAT, ["batch", "m", "n"]).take(writer.input("rows", INT, ["k"]))
-    return writer.finish("rows", {"picked": (picked, (FLOAT, ["k", "m", "n"]))})
+    graph = GraphBuilder({})
+    picked = graph.input("all", FLOAT, ["batch", "m", "n"]).take(graph.input("rows", INT, ["k"]))
+    return graph.finish("rows", {"picked": (picked, (FLOAT, ["k", "m", "n"]))})
 
 
 def _embedded(symbols: Value) -> Value:
-    writer = symbols.writer
-    is_known = symbols.op("Less", writer.stored["input_of_output"].shape[0])
-    return word_vectors(
-        writer.table("input_of_output").take(is_known.op("Where", symbols, UNKNOWN))
-    )
+    graph = symbols.graph
+    is_known = symbols.op("Less", graph.stored["input_of_output"].shape[0])
+    return word_vectors(graph.table("input_of_output").take(is_known.op("Where", symbols, UNKNOWN)))
 
 
 def _aggregate(weights: Value, values: Value, architecture: Architecture) -> Value:
@@ -69,7 +67,7 @@ def _aggregate(weights: Value, values: Value, architecture: Architecture) -> Val
 
 
 def _distances(state: Value, keys: Value, architecture: Architecture) -> Value:
-    queries = state.writer.linear("attention.query", state)
+    queries = state.graph.linear("attention.query", state)
     if not architecture.hyperbolic:
         return queries @ keys
     return ball.distances(ball.coordinates(-attention_point(queries, architecture)), keys)
@@ -77,27 +75,27 @@ def _distances(state: Value, keys: Value, architecture: Architecture) -> Value:
 
 def _point(readout: Value, attention: Value, symbols: Value) -> list[Value]:
     """Eq. 7, by one of two branches: copying alone never touches the large output layer."""
-    writer = readout.writer
-    firsts, top = writer.input("firsts", INT, TOKENS), writer.input("top", INT, [1])
-    copy_only = writer.input("copy_only", BOOL, [])
-    gate = writer.linear("pointer.gate", readout).op("Sigmoid")
+    graph = readout.graph
+    firsts, top = graph.input("firsts", INT, TOKENS), graph.input("top", INT, [1])
+    copy_only = graph.input("copy_only", BOOL, [])
+    gate = graph.linear("pointer.gate", readout).op("Sigmoid")
     copied, shape = (1.0 - gate) * attention, attention.op("Shape")
-    nothing, symbols = writer.filled(shape), symbols.unsqueeze(1).op("Expand", shape)
-    weight, bias = writer.weight("pointer.output.weight"), writer.weight("pointer.output.bias")
+    nothing, symbols = graph.filled(shape), symbols.unsqueeze(1).op("Expand", shape)
+    weight, bias = graph.weight("pointer.output.weight"), graph.weight("pointer.output.bias")
     weight, reserved = weight.permute(1, 0), UNKNOWN + 1
 
-    writer.open_subgraph()
+    graph.open_subgraph()
     controls = (readout @ weight.slice(0, CONTROLS) + bias.slice(0, CONTROLS)).op("Softmax") * gate
     places = firsts.unsqueeze(1).op("Expand", shape)
     best, places = nothing.op("ScatterElements", places, copied, axis=2, reduction="add").top(top)
-    copying = writer.close_subgraph(controls, best, symbols.op("GatherElements", places, axis=2))
+    copying = graph.close_subgraph(controls, best, symbols.op("GatherElements", places, axis=2))
 
-    writer.open_subgraph()
+    graph.open_subgraph()
     generated = (readout @ weight + bias).op("Softmax") * gate
     words = generated.slice(reserved, 2**31).join(nothing)
     # Padding lands on the last place, as -1, and adds nothing to it.
     words = words.op("ScatterElements", symbols - reserved, copied, axis=2, reduction="add")
     best, places = words.top(top)
-    generating = writer.close_subgraph(generated.slice(0, CONTROLS), best, places + reserved)
+    generating = graph.close_subgraph(generated.slice(0, CONTROLS), best, places + reserved)
 
-    return writer.multi("If", 3, copy_only, then_branch=copying, else_branch=generating)
+    return graph.multi("If", 3, copy_only, then_branch=copying, else_branch=generating)

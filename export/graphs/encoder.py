@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 from export.bundle import StoredArray
 from export.graphs import ball
-from export.graphs.builder import FLOAT, INT, Port, Value, Writer
+from export.graphs.builder import FLOAT, INT, GraphBuilder, Port, Value
 from export.graphs.recurrence import euclidean_both_ways, hyperbolic_both_ways
 from model.architecture import Architecture
-from model.decoding.runtime import TOP_SUBJECTS
+from model.decoding.backend import TOP_SUBJECTS
+from model.inputs.features import PHRASE_FEATURES, TOKEN_FEATURE_VALUES, TOKEN_FEATURES
 from model.network.attention import KEY_RADIUS
 from model.network.embedding import GAIN
 from model.network.heads import SPAN_SIZE, SUBJECT_GAIN
 from model.network.network import MASKED
-from model.text.features import PHRASE_FEATURES, TOKEN_FEATURE_VALUES, TOKEN_FEATURES
-from model.text.vocabulary import UNKNOWN
+from model.vocabulary.vocabulary import UNKNOWN
 
 TOKENS, SPANS = ("batch", "tokens"), ("batch", "spans")
 
@@ -31,10 +31,10 @@ def memory_ports(architecture: Architecture) -> dict[str, Port]:
 
 
 def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray]) -> bytes:
-    writer = Writer(stored)
-    lengths = writer.input("lengths", INT, ["batch"])
-    vectors = word_vectors(writer.input("words", INT, TOKENS))
-    inputs = vectors + _hints(writer) if architecture.token_features else vectors
+    graph = GraphBuilder(stored)
+    lengths = graph.input("lengths", INT, ["batch"])
+    vectors = word_vectors(graph.input("words", INT, TOKENS))
+    inputs = vectors + _hints(graph) if architecture.token_features else vectors
     states = _read_both_ways(inputs, architecture)
     positions = _up_to(states.shape(1, 2))
     mask = positions.op("GreaterOrEqual", lengths.unsqueeze(1, 2)).cast(FLOAT) * MASKED
@@ -49,12 +49,12 @@ def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
         logits, ids = _subject_logits(states, vectors, mask).top([TOP_SUBJECTS])
         outputs["subject_logits"] = (logits, (FLOAT, ["batch", "subjects"]))
         outputs["subject_ids"] = (ids, (INT, ["batch", "subjects"]))
-    return writer.finish("encoder", outputs)
+    return graph.finish("encoder", outputs)
 
 
 def word_vectors(words: Value) -> Value:
     """The table stays in half precision; only the rows in use are widened."""
-    return words.writer.table("embedding.words.weight").take(words).cast(FLOAT) * GAIN
+    return words.graph.table("embedding.words.weight").take(words).cast(FLOAT) * GAIN
 
 
 def attention_point(vectors: Value, architecture: Architecture) -> ball.Point:
@@ -63,37 +63,37 @@ def attention_point(vectors: Value, architecture: Architecture) -> ball.Point:
     return ball.bounded_exp0(vectors / (scale * KEY_RADIUS), KEY_RADIUS)
 
 
-def _hints(writer: Writer) -> Value:
-    endings = writer.input("endings", INT, TOKENS)
-    features = writer.input("features", INT, [*TOKENS, TOKEN_FEATURES])
-    chosen = writer.filled(features.shape(0, 2).join([TOKEN_FEATURE_VALUES])).op(
-        "ScatterElements", features, writer.filled(features.op("Shape"), 1.0), axis=2
+def _hints(graph: GraphBuilder) -> Value:
+    endings = graph.input("endings", INT, TOKENS)
+    features = graph.input("features", INT, [*TOKENS, TOKEN_FEATURES])
+    chosen = graph.filled(features.shape(0, 2).join([TOKEN_FEATURE_VALUES])).op(
+        "ScatterElements", features, graph.filled(features.op("Shape"), 1.0), axis=2
     )
-    of_endings = (writer.weight("embedding.endings.weight") * GAIN).take(endings)
-    return of_endings + chosen @ (writer.weight("embedding.features.weight") * GAIN)
+    of_endings = (graph.weight("embedding.endings.weight") * GAIN).take(endings)
+    return of_endings + chosen @ (graph.weight("embedding.features.weight") * GAIN)
 
 
 def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
-    writer, inputs = inputs.writer, inputs.reshape(-1, architecture.embedding_size)
-    lanes = writer.input("lanes", INT, [2, "lanes", "steps"]).permute(2, 0, 1)
+    graph, inputs = inputs.graph, inputs.reshape(-1, architecture.embedding_size)
+    lanes = graph.input("lanes", INT, [2, "lanes", "steps"]).permute(2, 0, 1)
     both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
     states = both_ways(inputs, lanes, architecture).reshape(-1, architecture.hidden_size // 2)
     # `places` counts the states lane by lane. Reordering their numbers spares moving them.
     rows = _up_to(states.shape(0, 1)).op("Reshape", lanes.op("Shape")).permute(1, 2, 0).reshape(-1)
-    return states.take(rows.take(writer.input("places", INT, [*TOKENS, 2]))).reshape(0, 0, -1)
+    return states.take(rows.take(graph.input("places", INT, [*TOKENS, 2]))).reshape(0, 0, -1)
 
 
 def _up_to(size: Value) -> Value:
-    return size.writer.op("Range", 0, size.op("Squeeze"), 1)
+    return size.graph.op("Range", 0, size.op("Squeeze"), 1)
 
 
 def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Value, Value, Value]:
-    writer = states.writer
-    keys = writer.linear("attention.key", states)
+    graph = states.graph
+    keys = graph.linear("attention.key", states)
     if not architecture.hyperbolic:  # The distance is the dot product, and nearer is greater.
-        return keys.permute(0, 2, 1), states, writer.filled(mask.op("Shape"), -1.0)
+        return keys.permute(0, 2, 1), states, graph.filled(mask.op("Shape"), -1.0)
     key = attention_point(keys, architecture)
-    log_tau, phi = writer.weight("attention.log_tau"), writer.weight("attention.phi")
+    log_tau, phi = graph.weight("attention.log_tau"), graph.weight("attention.phi")
     norm = ball.poincare_norm(key).reshape(0, 1, -1)
     beta = (log_tau + phi * norm).op("Exp")
     values = ball.coordinates(ball.exp0(states, 1 / math.sqrt(architecture.hidden_size)))
@@ -103,7 +103,7 @@ def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Val
 def _first_state(states: Value, lengths: Value, size: int) -> Value:
     last = _rows(states, (lengths - 1).unsqueeze(1), size)
     ends = last.slice(0, size // 2).join(states.slice(0, 1, axis=1).slice(size // 2, size))
-    return states.writer.linear("bridge", ends).op("Tanh")
+    return states.graph.linear("bridge", ends).op("Tanh")
 
 
 def _rows(vectors: Value, positions: Value, size: int) -> Value:
@@ -113,35 +113,35 @@ def _rows(vectors: Value, positions: Value, size: int) -> Value:
 
 
 def _span_logits(states: Value) -> Value:
-    writer = states.writer
-    features = writer.input("span_features", FLOAT, [*SPANS, PHRASE_FEATURES])
-    hidden = writer.linear("span_head.features", features)
+    graph = states.graph
+    features = graph.input("span_features", FLOAT, [*SPANS, PHRASE_FEATURES])
+    hidden = graph.linear("span_head.features", features)
     for layer, name in (("opening", "span_starts"), ("closing", "span_lasts")):
-        edges = writer.linear(f"span_head.{layer}", states)
-        hidden = hidden + _rows(edges, writer.input(name, INT, SPANS), SPAN_SIZE)
-    return writer.linear("span_head.score", hidden.op("Relu")).reshape(0, 0)
+        edges = graph.linear(f"span_head.{layer}", states)
+        hidden = hidden + _rows(edges, graph.input(name, INT, SPANS), SPAN_SIZE)
+    return graph.linear("span_head.score", hidden.op("Relu")).reshape(0, 0)
 
 
 def _subject_logits(states: Value, vectors: Value, mask: Value) -> Value:
-    writer = states.writer
-    weights = (writer.linear("subject_head.pool", states).permute(0, 2, 1) + mask).op("Softmax")
+    graph = states.graph
+    weights = (graph.linear("subject_head.pool", states).permute(0, 2, 1) + mask).op("Softmax")
     pooled_words = weights @ vectors
     pooled = (weights @ states).join(pooled_words).reshape(0, -1)
-    expanded = writer.linear("subject_head.expand", pooled).op("Relu")
-    topic = writer.linear("subject_head.contract", expanded)
+    expanded = graph.linear("subject_head.expand", pooled).op("Relu")
+    topic = graph.linear("subject_head.contract", expanded)
     topic = topic + pooled_words.op("ReduceMean", [1], keepdims=0)
-    return writer.linear("subject_head.subjects", topic) + _overlap(writer)
+    return graph.linear("subject_head.subjects", topic) + _overlap(graph)
 
 
-def _overlap(writer: Writer) -> Value:
+def _overlap(graph: GraphBuilder) -> Value:
     """[batch, subjects]: what each subject gains from its words in the source."""
-    symbols = writer.input("symbols", INT, TOKENS).permute(1, 0)
-    outputs = writer.stored["input_of_output"].shape[0]
-    held = writer.filled((symbols.shape(0, 1) + outputs).join(symbols.shape(1, 2)))
+    symbols = graph.input("symbols", INT, TOKENS).permute(1, 0)
+    outputs = graph.stored["input_of_output"].shape[0]
+    held = graph.filled((symbols.shape(0, 1) + outputs).join(symbols.shape(1, 2)))
     held = held.op("ScatterElements", symbols, symbols.op("Greater", UNKNOWN).cast(FLOAT))
-    words = writer.table("subject_head.words").cast(INT)
+    words = graph.table("subject_head.words").cast(INT)
     lengths = words.op("Greater", 0).cast(FLOAT).sum().op("Max", 1.0)
-    gains = writer.weight("subject_head.overlap_weights").take(lengths.cast(INT) - 1)
-    places = range(writer.stored["subject_head.words"].shape[1])
-    counts = writer.op("Sum", *(held.take(words.take(place, axis=1)) for place in places))
+    gains = graph.weight("subject_head.overlap_weights").take(lengths.cast(INT) - 1)
+    places = range(graph.stored["subject_head.words"].shape[1])
+    counts = graph.op("Sum", *(held.take(words.take(place, axis=1)) for place in places))
     return counts.permute(1, 0) * (gains * SUBJECT_GAIN / lengths).permute(1, 0)

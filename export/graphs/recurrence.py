@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from export.graphs.ball import Point, bounded_exp0, exp0, log0_scale, mobius_add
-from export.graphs.builder import FLOAT, INT, Value, Writer
+from export.graphs.builder import FLOAT, INT, GraphBuilder, Value
 from model.architecture import Architecture
 from model.network.recurrence import BIAS_RADIUS
 
@@ -17,12 +17,14 @@ class HyperbolicCells:
     States are √n·log0(h), [cells, 1, batch, n], and the two gates are [cells, 2, batch, n].
     """
 
-    def __init__(self, writer: Writer, names: Sequence[str], architecture: Architecture) -> None:
+    def __init__(
+        self, graph: GraphBuilder, names: Sequence[str], architecture: Architecture
+    ) -> None:
         def stacked(parameter: str) -> Value:
-            parts = (writer.weight(f"{name}.{parameter}").unsqueeze(0) for name in names)
-            return writer.op("Concat", *parts, axis=0)
+            parts = (graph.weight(f"{name}.{parameter}").unsqueeze(0) for name in names)
+            return graph.op("Concat", *parts, axis=0)
 
-        self.size = writer.stored[f"{names[0]}.biases"].shape[1]
+        self.size = graph.stored[f"{names[0]}.biases"].shape[1]
         self.scale = math.sqrt(self.size)
         self.radius, self.step_radius = architecture.operand_radius, architecture.step_radius
         self.state_weights, self.input_weights = (
@@ -37,7 +39,7 @@ class HyperbolicCells:
         """The next state, given inputs [cells, 1, batch, input size]."""
         gates = self._affine(0, state, inputs)
         opened = (gates.vector * (log0_scale(gates, self.scale) @ self.gains)).op("Sigmoid")
-        r, z = state.writer.multi("Split", 2, opened, [1, 1], axis=1)
+        r, z = state.graph.multi("Split", 2, opened, [1, 1], axis=1)
         h = exp0(state, 1 / self.scale)
         way = mobius_add(-h, self._affine(1, r * state, inputs))
         move = bounded_exp0(z * way.vector, self.step_radius, log0_scale(way, 1 / self.step_radius))
@@ -53,48 +55,48 @@ class HyperbolicCells:
 
 
 def _gates_and_candidate(parts: Value) -> list[Value]:
-    return parts.writer.multi("Split", 2, parts, [2, 1], axis=1)
+    return parts.graph.multi("Split", 2, parts, [2, 1], axis=1)
 
 
 def hyperbolic_both_ways(inputs: Value, lanes: Value, architecture: Architecture) -> Value:
     """Reads the rows of `inputs` that [steps, 2, lanes] name, and gives a state for each."""
-    writer = inputs.writer
-    cells = HyperbolicCells(writer, DIRECTIONS, architecture)
-    origin = writer.filled(writer.op("Concat", [2, 1], lanes.shape(2, 3), [cells.size], axis=0))
+    graph = inputs.graph
+    cells = HyperbolicCells(graph, DIRECTIONS, architecture)
+    origin = graph.filled(graph.op("Concat", [2, 1], lanes.shape(2, 3), [cells.size], axis=0))
     # The inputs are gathered and projected inside the loop, where they stay in the cache.
-    writer.open_subgraph()
-    state = cells.step(writer.input("earlier", FLOAT), inputs.take(writer.input("reads", INT)))
-    body = writer.close_subgraph(state, state.op("Identity"))
-    return writer.multi("Scan", 2, origin, lanes.unsqueeze(2), body=body, num_scan_inputs=1)[1]
+    graph.open_subgraph()
+    state = cells.step(graph.input("earlier", FLOAT), inputs.take(graph.input("reads", INT)))
+    body = graph.close_subgraph(state, state.op("Identity"))
+    return graph.multi("Scan", 2, origin, lanes.unsqueeze(2), body=body, num_scan_inputs=1)[1]
 
 
 def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
     """The decoder's cell, on [rows, hidden] and [rows, input]."""
-    cells = HyperbolicCells(state.writer, ["decoder"], architecture)
+    cells = HyperbolicCells(state.graph, ["decoder"], architecture)
     return cells.step(state.unsqueeze(0, 1), inputs.unsqueeze(0, 1)).reshape(-1, cells.size)
 
 
 def euclidean_both_ways(inputs: Value, lanes: Value, architecture: Architecture) -> Value:
     fixed = {"hidden_size": architecture.hidden_size // 2, "linear_before_reset": 1}
     first, second = (
-        inputs.take(lanes.take(side, axis=1)).op("GRU", *_gru_weights(inputs.writer, name), **fixed)
+        inputs.take(lanes.take(side, axis=1)).op("GRU", *_gru_weights(inputs.graph, name), **fixed)
         for side, name in enumerate(DIRECTIONS)
     )
     return first.join(second, axis=1)
 
 
 def euclidean_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
-    writer, size = state.writer, architecture.hidden_size
-    operands = (inputs.unsqueeze(0), *_gru_weights(writer, "decoder"), None, state.unsqueeze(0))
-    return writer.op("GRU", *operands, hidden_size=size, linear_before_reset=1).reshape(-1, size)
+    graph, size = state.graph, architecture.hidden_size
+    operands = (inputs.unsqueeze(0), *_gru_weights(graph, "decoder"), None, state.unsqueeze(0))
+    return graph.op("GRU", *operands, hidden_size=size, linear_before_reset=1).reshape(-1, size)
 
 
-def _gru_weights(writer: Writer, name: str) -> list[Value]:
+def _gru_weights(graph: GraphBuilder, name: str) -> list[Value]:
     """torch puts the reset gate before the update gate, and ONNX after it."""
 
     def reordered(parameter: str) -> Value:
-        weight = writer.weight(f"{name}.gru.{parameter}_l0")
-        reset, update, new = writer.multi("Split", 3, weight, num_outputs=3)
+        weight = graph.weight(f"{name}.gru.{parameter}_l0")
+        reset, update, new = graph.multi("Split", 3, weight, num_outputs=3)
         return update.join(reset, new, axis=0).unsqueeze(0)
 
     biases = reordered("bias_ih").join(reordered("bias_hh"))

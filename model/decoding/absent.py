@@ -6,15 +6,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from model.arrays import Flags, Floats, Ints, Ragged
 from model.decoding.candidates import Candidates, by_window, logit_of
 from model.decoding.suggestions import UNSEEN_SUBJECT, Suggestions
-from model.text.arrays import Flags, Ragged
-from model.text.features import Floats
-from model.text.lexicon import Lexicon
+from model.inputs.source import Sources
 from model.text.phrases import table_of, tuples_of
-from model.text.source import Sources
-from model.text.tokens import Ints, PhraseFinder
+from model.text.tokens import PhraseFinder
 from model.text.words import NUMBER, Kind
+from model.vocabulary.lexicon import Lexicon
 
 FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its subjects are noise.
 

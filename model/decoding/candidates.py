@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from model.text.arrays import Ragged
-from model.text.features import Floats
+from model.arrays import Floats, Ints, Ragged
 from model.text.phrases import Stems, tuples_of
-from model.text.tokens import Ints
 
 
 class Candidates(NamedTuple):

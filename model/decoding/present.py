@@ -3,15 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from model.arrays import Floats, Ints, Ragged
 from model.decoding.candidates import Candidates, by_window, logit_of
 from model.decoding.search import Chances
 from model.decoding.suggestions import UNSEEN_SUBJECT, Suggestions
-from model.text.arrays import Ragged
-from model.text.features import Floats
+from model.inputs.source import Sources
+from model.inputs.spans import Spans
 from model.text.phrases import runs_of
-from model.text.source import Sources
-from model.text.spans import Spans
-from model.text.tokens import Ints
 
 TOP_SPANS = 24
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from model.architecture import Architecture
 from model.decoding.absent import absent_candidates
+from model.decoding.backend import Backend
 from model.decoding.candidates import Candidates
 from model.decoding.present import present_candidates
-from model.decoding.runtime import Runtime
 from model.decoding.search import beam_search, plans_for
 from model.decoding.settings import Decoding
 from model.decoding.suggestions import merge, written
-from model.text.source import Sources, read_sources
+from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
-from model.text.vocabulary import Vocabulary
+from model.vocabulary.vocabulary import Vocabulary
 
 # These bound a batch's memory: padded tokens in the encoder, and the decoder's distributions.
 BATCH_TOKENS = 6144
@@ -29,7 +29,7 @@ class Proposal(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposer:
-    runtime: Runtime
+    backend: Backend
     architecture: Architecture
     vocabulary: Vocabulary
     decoding: Decoding
@@ -59,11 +59,11 @@ class Proposer:
     def _run(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        runtime, vocabulary, decoding = self.runtime, self.vocabulary, self.decoding
-        encoding, size, searches = runtime.encode(sources.batch), len(sources.windows), []
+        backend, vocabulary, decoding = self.backend, self.vocabulary, self.decoding
+        encoding, size, searches = backend.encode(sources.batch), len(sources.windows), []
         for plan in plans_for(self.architecture, decoding.depth):
             endings = beam_search(
-                runtime, encoding, size, plan, width, heartbeat, decoding.give_up_ratio
+                backend, encoding, size, plan, width, heartbeat, decoding.give_up_ratio
             )
             searches.append(written(endings, plan, sources, vocabulary))
         suggested = merge(searches, encoding, vocabulary)

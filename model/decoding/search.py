@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.architecture import Architecture
-from model.decoding.runtime import Encoding, Runtime, Step
+from model.arrays import Ints
+from model.decoding.backend import Backend, Encoding, Step
 from model.text.phrases import LONGEST_PHRASE
-from model.text.tokens import Ints
-from model.text.vocabulary import END, MARKER, SEPARATOR
+from model.vocabulary.vocabulary import END, MARKER, SEPARATOR
 
 Chances = NDArray[np.float64]
 
@@ -46,7 +46,7 @@ def plans_for(architecture: Architecture, depth: int) -> list[Plan]:
 
 
 def beam_search(
-    runtime: Runtime,
+    backend: Backend,
     encoding: Encoding,
     batch: int,
     plan: Plan,
@@ -62,7 +62,7 @@ def beam_search(
     endings = _Closed(batch, width)
     for _ in range(plan.depth + 1):
         heartbeat()
-        step = runtime.step(memory, state, beam.parents, beam.previous, width, plan.copy_only)
+        step = backend.step(memory, state, beam.parents, beam.previous, width, plan.copy_only)
         endings.add(beam, beam.chances * step.controls[..., plan.closers].sum(-1))
         state, beam = step.state, beam.extended(step, plan.dividers, width)
         hopeful = beam.chances.sum(1) > give_up_ratio * endings.total[beam.records]
@@ -70,7 +70,7 @@ def beam_search(
             break
         if not hopeful.all():
             rows = hopeful.nonzero()[0]
-            memory, beam = runtime.narrow(memory, rows), _Beam(*(part[rows] for part in beam))
+            memory, beam = backend.narrow(memory, rows), _Beam(*(part[rows] for part in beam))
     return endings.best(ENDINGS_PER_BEAM * width)
 
 

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.decoding.runtime import Encoding
+from model.arrays import Flags, Floats, Ints, group
+from model.decoding.backend import Encoding
 from model.decoding.search import Chances, Endings, Plan
-from model.text.arrays import Flags, group
-from model.text.features import Floats
+from model.inputs.source import Sources
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes, runs_of
-from model.text.source import Sources
-from model.text.tokens import Ints
-from model.text.vocabulary import CONTROLS, Vocabulary
+from model.vocabulary.vocabulary import CONTROLS, Vocabulary
 
 UNSEEN_SUBJECT = -9.0  # The logit of a phrase that the subject head did not put forward.
 

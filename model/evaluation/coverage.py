@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.evaluation.matching import Gold, Prediction, distinct
-from model.records.record import Record
+from model.record import Record
 
 Vectors = NDArray[np.float32]  # [phrase, size]
 Embed = Callable[[Sequence[str]], Vectors]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from model.evaluation.normaliser import is_valid_prediction, normalise
-from model.records.record import Record
+from model.record import Record
 
 Kind = Literal["present", "absent"]
 KINDS: tuple[Kind, ...] = ("present", "absent")

@@ -7,11 +7,11 @@ from typing import Any
 
 from model.errors import HyansError
 from model.evaluation.matching import Prediction
-from model.records.cursor import Cursor
-from model.records.decoding import decode
-from model.records.json_values import line_values
-from model.records.record import Record
-from model.records.rows import BadRowError, Notify, UnreadableFileError
+from model.formats.cursor import Cursor
+from model.formats.decoding import decode
+from model.formats.json_values import line_values
+from model.formats.rows import BadRowError, Notify, UnreadableFileError
+from model.record import Record
 
 _SHAPE = 'predictions are JSON Lines of {"id": ..., "keyphrases": [...]}'
 

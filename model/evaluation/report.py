@@ -15,7 +15,7 @@ from model.evaluation.scoring import Scores
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ScoreReport:
     records: int
     protocol: Protocol
     scores: dict[Kind, Scores]

@@ -7,7 +7,7 @@ from model.evaluation.calibration import expected_calibration_error
 from model.evaluation.matching import KINDS, Gold, Judgement, Kind, Prediction
 from model.evaluation.metrics import Estimate, estimate
 from model.evaluation.protocol import Protocol
-from model.records.record import Record
+from model.record import Record
 
 Predictions = Sequence[Sequence[Prediction]]  # For each record, its phrases, best first.
 

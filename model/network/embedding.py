@@ -5,7 +5,7 @@ import math
 from torch import Tensor, nn
 
 from model.architecture import Architecture
-from model.text.features import TOKEN_FEATURE_VALUES
+from model.inputs.features import TOKEN_FEATURE_VALUES
 from model.text.words import ENDINGS
 
 # The tables hold small numbers, which learn quickly; the layers after them expect larger ones.

@@ -22,9 +22,9 @@ class _Square(torch.autograd.Function):
         return poincare.square(vectors)
 
     @staticmethod
-    def backward(context: Any, of_squares: Tensor) -> Tensor:
+    def backward(context: Any, grad_squares: Tensor) -> Tensor:
         vectors: Tensor = context.saved_tensors[0]
-        return vectors * (2 * of_squares)
+        return vectors * (2 * grad_squares)
 
 
 def _square(vectors: Tensor) -> Tensor:

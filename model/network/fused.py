@@ -24,8 +24,8 @@ _FLAGS = (
 _GIVEN = ("inputs", "first_state", "weights", "biases", "gains")
 _KEPT = (*_GIVEN, "states", "tape")
 _ARRAYS = (
-    *(*_KEPT, "of_states", "of_inputs", "of_first_state"),
-    *("of_biases", "of_gains", "of_products", "reset_states"),
+    *(*_KEPT, "grad_states", "grad_inputs", "grad_first_state"),
+    *("grad_biases", "grad_gains", "grad_products", "reset_states"),
 )
 
 
@@ -98,33 +98,36 @@ class _Recurrence(torch.autograd.Function):
         return arrays["states"]
 
     @staticmethod
-    def backward(context: Any, of_states: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(context: Any, grad_states: Tensor) -> tuple[Tensor | None, ...]:
         arrays = dict(zip(_KEPT, context.saved_tensors, strict=True))
-        batch, _, n = of_states.shape
+        batch, _, n = grad_states.shape
         arrays |= {
-            "of_states": of_states.contiguous(),
-            "of_inputs": torch.empty_like(arrays["inputs"]),
-            "of_first_state": of_states.new_empty(batch, n),
-            "of_biases": of_states.new_empty(batch, 3, n),
-            "of_gains": of_states.new_empty(batch, 2, n),
-            "of_products": torch.empty_like(arrays["inputs"]),
+            "grad_states": grad_states.contiguous(),
+            "grad_inputs": torch.empty_like(arrays["inputs"]),
+            "grad_first_state": grad_states.new_empty(batch, n),
+            "grad_biases": grad_states.new_empty(batch, 3, n),
+            "grad_gains": grad_states.new_empty(batch, 2, n),
+            "grad_products": torch.empty_like(arrays["inputs"]),
             "reset_states": torch.empty_like(arrays["states"]),
         }
         _call("backward", context.radii, arrays)
         return (
             None,
-            arrays["of_inputs"],
-            arrays["of_first_state"],
-            _of_weights(arrays),
-            arrays["of_biases"].sum(0),
-            arrays["of_gains"].sum(0),
+            arrays["grad_inputs"],
+            arrays["grad_first_state"],
+            _grad_weights(arrays),
+            arrays["grad_biases"].sum(0),
+            arrays["grad_gains"].sum(0),
         )
 
 
-def _of_weights(arrays: dict[str, Tensor]) -> Tensor:
+def _grad_weights(arrays: dict[str, Tensor]) -> Tensor:
     """The weights' gradient is one large product over all steps, which torch does best."""
     n = len(arrays["weights"])
     previous = torch.cat([arrays["first_state"][:, None], arrays["states"][:, :-1]], 1)
-    of_gates, of_candidate = torch.split(arrays["of_products"].view(-1, 3 * n), 2 * n, 1)
-    parts = previous.view(-1, n).T @ of_gates, arrays["reset_states"].view(-1, n).T @ of_candidate
+    grad_gates, grad_candidate = torch.split(arrays["grad_products"].view(-1, 3 * n), 2 * n, 1)
+    parts = (
+        previous.view(-1, n).T @ grad_gates,
+        arrays["reset_states"].view(-1, n).T @ grad_candidate,
+    )
     return torch.cat(parts, 1).view(n, 3, n)

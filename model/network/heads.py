@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from model.architecture import Architecture
-from model.text.features import PHRASE_FEATURES
-from model.text.vocabulary import UNKNOWN
+from model.inputs.features import PHRASE_FEATURES
+from model.vocabulary.vocabulary import UNKNOWN
 
 SPAN_SIZE = 64
 POOLS = 4

@@ -7,14 +7,14 @@ import torch
 from torch import Tensor, nn
 
 from model.architecture import Architecture
+from model.inputs.source import SourceBatch
 from model.network.attention import EuclideanAttention, HyperbolicAttention
 from model.network.embedding import Embedding
 from model.network.heads import SUBJECT_WORDS, SpanHead, SubjectHead
 from model.network.pointer import Pointer
 from model.network.recurrence import recurrence, rows_at
-from model.text.source import SourceBatch
 from model.text.tokens import phrase_stems
-from model.text.vocabulary import UNKNOWN, Vocabulary, hashes_of
+from model.vocabulary.vocabulary import UNKNOWN, Vocabulary, hashes_of
 
 MASKED = -1e9  # Added to the scores of padding.
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from model.text.vocabulary import CONTROLS
+from model.vocabulary.vocabulary import CONTROLS
 
 
 class Pointer(nn.Module):
@@ -42,5 +42,5 @@ class Pointer(nn.Module):
         gate = self.generate_probability(readout)[:, 0]
         logits = self.logits(readout, copy_only=copy_only)
         in_reach = targets < logits.shape[-1]
-        surprise = nn.functional.cross_entropy(logits, targets * in_reach, reduction="none")
-        return gate * torch.exp(-surprise) * in_reach + (1 - gate) * copy_mass
+        nll = nn.functional.cross_entropy(logits, targets * in_reach, reduction="none")
+        return gate * torch.exp(-nll) * in_reach + (1 - gate) * copy_mass

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.text.tokens import Ints, phrase_stems
+from model.arrays import Ints
+from model.text.tokens import phrase_stems
 from model.text.words import HASH_BASE
 
 LONGEST_PHRASE = 6

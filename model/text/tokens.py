@@ -10,11 +10,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from model.records.record import FIELD_NAMES, FieldName
+from model.arrays import Ints
+from model.record import FIELD_NAMES, FieldName
 from model.text import words
 from model.text.words import Shape
-
-Ints = NDArray[np.int64]
 
 # Bundles record this number. Raise it when a text would get other tokens or features.
 TOKENISATION = 1

@@ -13,9 +13,9 @@ from model.decoding.proposer import Proposer
 from model.decoding.settings import Decoding, Ranker
 from model.text.phrases import Stems
 from model.text.tokens import PhraseFinder, phrase_stems
-from model.training.batches import Draw
 from model.training.config import Config
-from model.training.corpus import Example
+from model.training.data.batches import Sample
+from model.training.data.datasets import Example
 
 MOST_RECORDS = 4000
 HIDDEN_UNITS = 16
@@ -58,12 +58,12 @@ def trials(
 ) -> tuple[list[Trial], list[Trial]]:
     examples = examples[:: -(-len(examples) // MOST_RECORDS)]
     titles = examples[::_TITLE_ONLY_EVERY] if config.title_only_share else []
-    draws = [*map(Draw, examples), *(Draw(example, title_only=True) for example in titles)]
-    windows = [example.tokens(config.window_tokens, title_only=alone) for example, alone in draws]
+    samples = [*map(Sample, examples), *(Sample(example, title_only=True) for example in titles)]
+    windows = [example.tokens(config.window_tokens, title_only=alone) for example, alone in samples]
     proposals = proposer.propose(windows, proposer.decoding.beam_width)
     present, absent = [], []
-    for draw, tokens, proposal in zip(draws, windows, proposals, strict=True):
-        finder, gold = PhraseFinder(tokens), set(map(phrase_stems, draw.example.labels))
+    for sample, tokens, proposal in zip(samples, windows, proposals, strict=True):
+        finder, gold = PhraseFinder(tokens), set(map(phrase_stems, sample.example.labels))
         missing = {stems for stems in gold if finder.first(stems) is None}
         present.append(Trial(proposal.present, gold - missing))
         absent.append(Trial(proposal.absent, missing))

@@ -9,11 +9,11 @@ import safetensors.numpy
 
 from model.decoding.proposer import Proposer
 from model.errors import HyansError
-from model.network.runtime import TorchRuntime
-from model.training.batches import epoch_draws
+from model.network.torch_backend import TorchBackend
 from model.training.calibration import calibrate
 from model.training.checkpoint import BEST_FILE, RESUME_FILE, Checkpoint
-from model.training.corpus import Example, Shelf
+from model.training.data.batches import epoch_batches
+from model.training.data.datasets import Dataset, Example
 from model.training.journal import Journal
 from model.training.start import restored_network, weights_of
 from model.training.trainer import DivergenceError, Trainer
@@ -24,11 +24,11 @@ class Loop:
     trainer: Trainer
     checkpoint: Checkpoint
     journal: Journal
-    shelves: Sequence[Shelf]
+    datasets: Sequence[Dataset]
     validation: Sequence[Example]
 
     def __post_init__(self) -> None:
-        self.config, self.team = self.trainer.config, self.trainer.team
+        self.config, self.processes = self.trainer.config, self.trainer.processes
         self.progress = self.checkpoint.index.progress
         self._saved_at, self._counted_cpu = time.monotonic(), 0.0
 
@@ -38,24 +38,26 @@ class Loop:
             self._try_average()
         except DivergenceError as error:
             raise DivergenceError(f"{error}. {self._after_divergence()}") from None
-        if self.team.leads:
+        if self.processes.is_main:
             self._calibrate()
 
     def _train(self) -> None:
-        team, progress = self.team, self.progress
-        per_epoch = len(epoch_draws(self.shelves, self.config, 0)) // team.size
+        processes, progress = self.processes, self.progress
+        per_epoch = len(epoch_batches(self.datasets, self.config, 0)) // processes.size
         if not per_epoch:
-            raise HyansError(f"the training records do not fill {team.size} batch(es)")
+            raise HyansError(f"the training records do not fill {processes.size} batch(es)")
         steps = per_epoch * self.config.epochs
         self.journal.begin(progress.step, steps)
         with self.journal.bar:
             while progress.step < steps and progress.stale_validations < self.config.patience:
                 epoch, done = divmod(progress.step, per_epoch)
-                batches = epoch_draws(self.shelves, self.config, epoch)[team.rank :: team.size]
-                for draws in batches[done:per_epoch]:
+                batches = epoch_batches(self.datasets, self.config, epoch)[
+                    processes.rank :: processes.size
+                ]
+                for samples in batches[done:per_epoch]:
                     if time.monotonic() - self._saved_at >= self.config.checkpoint_seconds:
                         self._save({})
-                    report = self.trainer.step(draws, progress.step, steps)
+                    report = self.trainer.step(samples, progress.step, steps)
                     progress.step += 1
                     self.journal.stepped(progress.step, report)
                 self._validate(epoch + 1)
@@ -81,21 +83,21 @@ class Loop:
         """When the last epoch was not the best, the mean of the two often beats both."""
         if self.progress.best_step == self.progress.step:
             return
-        self.team.meet()  # The leader has stored the best weights by now.
+        self.processes.barrier()  # The leader has stored the best weights by now.
         best = Checkpoint.open(self.checkpoint.folder).arrays(BEST_FILE)
         last = weights_of(self.trainer.network)
         mean = {n: np.asarray((best[n] + last[n]) / 2, best[n].dtype) for n in best}
         self.trainer.restore(mean)
         loss = self.trainer.validate(self.validation)["valid_loss"]
         self.journal.say(f"Mean of the best and the last weights: validation loss {loss:.2f}")
-        if self.team.leads and loss < (self.progress.best_loss or 0):
+        if self.processes.is_main and loss < (self.progress.best_loss or 0):
             self.progress.best_step, self.progress.best_loss = self.progress.step, loss
             self.checkpoint.save({BEST_FILE: safetensors.numpy.save(mean)})
 
     def _calibrate(self) -> None:
         self.journal.say("Fitting scores and cuts to the validation records")
         model = self.checkpoint.best_model()
-        runtime = TorchRuntime(restored_network(model).to(self.team.device))
+        runtime = TorchBackend(restored_network(model).to(self.processes.device))
         proposer = Proposer(runtime, model.architecture, model.vocabulary, model.decoding)
         self.checkpoint.index.decoding = calibrate(proposer, self.validation, self.config)
         self.progress.finished = True
@@ -103,7 +105,7 @@ class Loop:
         self.checkpoint.save({}, drop=RESUME_FILE)
 
     def _save(self, files: dict[str, bytes]) -> None:
-        if self.team.leads:
+        if self.processes.is_main:
             self._count_cpu()
             self.checkpoint.save(
                 files | {RESUME_FILE: safetensors.numpy.save(self.trainer.state())}
@@ -112,7 +114,7 @@ class Loop:
 
     def _count_cpu(self) -> None:
         now = time.process_time()
-        self.progress.cpu_seconds += round((now - self._counted_cpu) * self.team.size)
+        self.progress.cpu_seconds += round((now - self._counted_cpu) * self.processes.size)
         self._counted_cpu = now
 
     def _after_divergence(self) -> str:

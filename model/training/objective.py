@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from model.decoding.search import plans_for
 from model.network.network import Decoded, Encoded, Network
-from model.text.vocabulary import END
-from model.training.batches import IGNORED, Batch
+from model.training.data.batches import IGNORED, Batch
+from model.vocabulary.vocabulary import END
 
 SPAN_WEIGHT = 2.0
 
@@ -40,12 +40,14 @@ class Objective(nn.Module):
         memory, state = encoded.memory, encoded.first_state[:, None]
         decodings = self.network.decode_searches(memory, state, previous)
         losses = [
-            self._surprise(decoded, memory.symbols, sequences[..., 1:], copy_only=plan.copy_only)
+            self._negative_log_likelihood(
+                decoded, memory.symbols, sequences[..., 1:], copy_only=plan.copy_only
+            )
             for plan, decoded, sequences in zip(self._plans, decodings, searches, strict=True)
         ]
         return torch.stack(losses).sum()
 
-    def _surprise(
+    def _negative_log_likelihood(
         self, decoded: Decoded, symbols: Tensor, targets: Tensor, *, copy_only: bool
     ) -> Tensor:
         on_target = symbols[:, None, None] == targets[..., None]

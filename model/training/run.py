@@ -12,14 +12,14 @@ from model.errors import HyansError
 from model.network.network import Network
 from model.storage import checksum
 from model.trained import TrainedModel
-from model.training.census import build_vocabulary
 from model.training.checkpoint import INDEX_FILE, RESUME_FILE, Checkpoint, Index
 from model.training.config import Config
-from model.training.corpus import Shelf, read_shelves
+from model.training.data.counting import build_vocabulary
+from model.training.data.datasets import Dataset, read_datasets
 from model.training.journal import Journal
 from model.training.loop import Loop
+from model.training.processes import ProcessGroup
 from model.training.start import starting_network, weights_of
-from model.training.team import Team
 from model.training.trainer import Trainer
 
 _LOCK_FILE = ".lock"
@@ -31,31 +31,33 @@ def train(
     train_files: Sequence[Path],
     valid_files: Sequence[Path],
     folder: Path,
-    team: Team,
+    processes: ProcessGroup,
     base: TrainedModel | None = None,
 ) -> None:
     if base:
         config = _on_top_of(base, config)
-    journal = Journal(folder, silent=not team.leads)
-    with _claimed(folder) if team.leads else nullcontext():
-        shelves = _read("training", train_files, config, journal)
+    journal = Journal(folder, silent=not processes.is_main)
+    with _claimed(folder) if processes.is_main else nullcontext():
+        datasets = _read("training", train_files, config, journal)
         validation = _read("validation", valid_files, config, journal)
-        _check_data(shelves, validation, config, journal)
+        _check_data(datasets, validation, config, journal)
         origin = {
-            "train": [shelf.summary() for shelf in shelves],
-            "valid": [shelf.summary() for shelf in validation],
+            "train": [dataset.summary() for dataset in datasets],
+            "valid": [dataset.summary() for dataset in validation],
             "init": checksum(safetensors.numpy.save(base.weights)) if base else None,
-            "processes": team.size,
+            "processes": processes.size,
         }
-        if team.leads and not (folder / INDEX_FILE).exists():
+        if processes.is_main and not (folder / INDEX_FILE).exists():
             journal.say("Counting words and phrases")
-            _start(folder, config, origin, shelves, base)
-        team.meet()
+            _start(folder, config, origin, datasets, base)
+        processes.barrier()
         checkpoint = Checkpoint.open(folder)
         _refuse_another_run(checkpoint, config, origin)
         if not checkpoint.index.progress.finished:
-            examples = [example for shelf in validation for example in shelf.examples]
-            Loop(_resumed(checkpoint, team, journal), checkpoint, journal, shelves, examples).run()
+            examples = [example for dataset in validation for example in dataset.examples]
+            Loop(
+                _resumed(checkpoint, processes, journal), checkpoint, journal, datasets, examples
+            ).run()
         journal.say(f"Finished. Next: hyans export {folder} --out DIR")
 
 
@@ -81,24 +83,26 @@ def _claimed(folder: Path) -> Iterator[None]:
         raise HyansError(f"another `hyans train` is writing to {folder}") from None
 
 
-def _read(purpose: str, paths: Sequence[Path], config: Config, journal: Journal) -> list[Shelf]:
-    shelves = read_shelves(paths, config.window_tokens, journal.say)
-    usable, unusable = sum(len(s.examples) for s in shelves), sum(s.unusable for s in shelves)
+def _read(purpose: str, paths: Sequence[Path], config: Config, journal: Journal) -> list[Dataset]:
+    datasets = read_datasets(paths, config.window_tokens, journal.say)
+    usable, unusable = sum(len(s.examples) for s in datasets), sum(s.unusable for s in datasets)
     journal.say(f"Read {usable:,} {purpose} records; {unusable:,} rows could not be used")
-    if lost := sum(example.lost_labels for shelf in shelves for example in shelf.examples):
+    if lost := sum(example.lost_labels for dataset in datasets for example in dataset.examples):
         journal.say(f"Left out {lost:,} of their keyphrases, for punctuation or length")
-    return shelves
+    return datasets
 
 
 def _check_data(
-    shelves: Sequence[Shelf], validation: Sequence[Shelf], config: Config, journal: Journal
+    datasets: Sequence[Dataset], validation: Sequence[Dataset], config: Config, journal: Journal
 ) -> None:
-    for name in sorted(config.file_weights.keys() - {shelf.name for shelf in shelves}):
+    for name in sorted(config.file_weights.keys() - {dataset.name for dataset in datasets}):
         journal.say(f"file_weights names {name}, but no training file is called so")
-    if not any(round(len(s.examples) * config.file_weights.get(s.name, 1)) for s in shelves):
+    if not any(round(len(s.examples) * config.file_weights.get(s.name, 1)) for s in datasets):
         raise HyansError("file_weights leaves no record to train on")
-    held_out = {example[:2] for shelf in validation for example in shelf.examples}
-    if shared := len(held_out.intersection(e[:2] for shelf in shelves for e in shelf.examples)):
+    held_out = {example[:2] for dataset in validation for example in dataset.examples}
+    if shared := len(
+        held_out.intersection(e[:2] for dataset in datasets for e in dataset.examples)
+    ):
         journal.say(f"{shared:,} validation records are trained on too, so scores will be too high")
     if len(held_out) < _FEW_VALIDATION_RECORDS:
         journal.say(f"Under {_FEW_VALIDATION_RECORDS} validation records give only rough scores")
@@ -108,11 +112,11 @@ def _start(
     folder: Path,
     config: Config,
     origin: dict[str, Any],
-    shelves: Sequence[Shelf],
+    datasets: Sequence[Dataset],
     base: TrainedModel | None,
 ) -> None:
-    vocabulary = build_vocabulary(shelves, config, base.vocabulary if base else None)
-    network = starting_network(config, vocabulary, sum(len(s.examples) for s in shelves), base)
+    vocabulary = build_vocabulary(datasets, config, base.vocabulary if base else None)
+    network = starting_network(config, vocabulary, sum(len(s.examples) for s in datasets), base)
     decoding = config.decoding
     if base:
         rankers = {"present": base.decoding.present, "absent": base.decoding.absent}
@@ -131,13 +135,13 @@ def _refuse_another_run(checkpoint: Checkpoint, config: Config, origin: dict[str
         )
 
 
-def _resumed(checkpoint: Checkpoint, team: Team, journal: Journal) -> Trainer:
+def _resumed(checkpoint: Checkpoint, processes: ProcessGroup, journal: Journal) -> Trainer:
     config, vocabulary = checkpoint.index.config, checkpoint.vocabulary()
     network = Network(config.architecture, vocabulary, config.dropout)
-    trainer = Trainer(network, vocabulary, config, team)
+    trainer = Trainer(network, vocabulary, config, processes)
     trainer.restore(checkpoint.arrays(RESUME_FILE))
     step = checkpoint.index.progress.step
     size = sum(parameter.numel() for parameter in network.parameters())
     action = f"Resuming at step {step:,}:" if step else "Training"
-    journal.say(f"{action} {config.variant}, {size:,} parameters, on {team.device}")
+    journal.say(f"{action} {config.variant}, {size:,} parameters, on {processes.device}")
     return trainer

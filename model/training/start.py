@@ -9,11 +9,11 @@ from torch import Tensor
 from model.errors import HyansError
 from model.network.network import Network
 from model.network.recurrence import HyperbolicGRU
-from model.text.lexicon import Lexicon
 from model.text.tokens import tokenise
-from model.text.vocabulary import RESERVED, UNKNOWN, Vocabulary
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
+from model.vocabulary.lexicon import Lexicon
+from model.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 _VECTOR_SPREAD = 0.12  # Of a pretrained vector's entries: about what training from scratch reaches.
 

@@ -8,15 +8,15 @@ import torch
 
 from model.errors import HyansError
 from model.network.network import Network
-from model.text.vocabulary import Vocabulary
 from model.trained import Weights
-from model.training.batches import BatchMaker, Draw, sorted_batches
 from model.training.config import Config
-from model.training.corpus import Example
+from model.training.data.batches import BatchMaker, Sample, sorted_batches
+from model.training.data.datasets import Example
 from model.training.objective import Objective
 from model.training.optimiser import Optimiser
+from model.training.processes import ProcessGroup
 from model.training.start import weights_of
-from model.training.team import Team
+from model.vocabulary.vocabulary import Vocabulary
 
 EXPLODED_NORM = 1e5  # Healthy runs stay below a few hundred.
 
@@ -27,26 +27,29 @@ class DivergenceError(HyansError):
 
 class Trainer:
     def __init__(
-        self, network: Network, vocabulary: Vocabulary, config: Config, team: Team
+        self, network: Network, vocabulary: Vocabulary, config: Config, processes: ProcessGroup
     ) -> None:
-        self.network, self.config, self.team = network.to(team.device), config, team
+        self.network, self.config, self.processes = network.to(processes.device), config, processes
         self._batches = BatchMaker(config, vocabulary)
         self._objective = Objective(network)
         self._optimiser = Optimiser(self.network, config)
         # Last, because it notes which gradients the optimiser has made sparse.
-        self._shared_objective = team.share(self._objective)
+        self._shared_objective = processes.share(self._objective)
 
-    def step(self, draws: Sequence[Draw], step: int, steps: int) -> dict[str, float]:
+    def step(self, samples: Sequence[Sample], step: int, steps: int) -> dict[str, float]:
         """Learns from a batch. Chance follows from the step, so no generator has to be stored."""
-        random = np.random.default_rng([self.config.seed, step, self.team.rank])
+        random = np.random.default_rng([self.config.seed, step, self.processes.rank])
         torch.manual_seed(random.integers(2**32))
-        batch = self._batches.make(draws, random)
+        batch = self._batches.make(samples, random)
         self.network.train()
         self._optimiser.forget_gradients()
         measures = self._shared_objective(batch)
         measures["loss"].backward()
         norm = self._optimiser.gradient_norm()
-        means = self.team.total(torch.stack([*measures.values(), norm]).detach()) / self.team.size
+        means = (
+            self.processes.total(torch.stack([*measures.values(), norm]).detach())
+            / self.processes.size
+        )
         report = dict(zip([*measures, "gradient_norm"], means.tolist(), strict=True))
         _check_health(report, step)
         rate = self._learning_rate(step, steps)
@@ -56,13 +59,13 @@ class Trainer:
     @torch.no_grad()
     def validate(self, examples: Sequence[Example]) -> dict[str, float]:
         self.network.eval()
-        batches = sorted_batches([*map(Draw, examples)], self.config.batch_size)
-        totals = torch.zeros(len(_LOSSES), device=self.team.device)
-        for draws in batches[self.team.rank :: self.team.size]:
-            measures = self._objective(self._batches.make(draws))
+        batches = sorted_batches([*map(Sample, examples)], self.config.batch_size)
+        totals = torch.zeros(len(_LOSSES), device=self.processes.device)
+        for samples in batches[self.processes.rank :: self.processes.size]:
+            measures = self._objective(self._batches.make(samples))
             for index, name in enumerate(_LOSSES):
-                totals[index] += measures.get(name, 0.0) * len(draws)
-        means = (self.team.total(totals) / len(examples)).tolist()
+                totals[index] += measures.get(name, 0.0) * len(samples)
+        means = (self.processes.total(totals) / len(examples)).tolist()
         return {f"valid_{name}": mean for name, mean in zip(_LOSSES, means, strict=True)}
 
     def state(self) -> Weights:
@@ -70,7 +73,7 @@ class Trainer:
         return weights_of(self.network) | moments
 
     def restore(self, state: Weights) -> None:
-        tensors = {key: torch.tensor(state[key], device=self.team.device) for key in state}
+        tensors = {key: torch.tensor(state[key], device=self.processes.device) for key in state}
         self.network.load_state_dict({k: v for k, v in tensors.items() if "/" not in k})
         self._optimiser.restore({k: v for k, v in tensors.items() if "/" in k})
 

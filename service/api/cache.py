@@ -7,7 +7,7 @@ from typing import Protocol
 
 import orjson
 
-from model.records.record import Record
+from model.record import Record
 from service.api import metrics
 from service.api.answers import Answer
 from service.engine.options import Options

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from model.records.record import Record
+from model.record import Record
 from service.api import metrics
 from service.api.admission import Allowance
 from service.api.answers import Answer

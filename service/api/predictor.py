@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from starlette.requests import ClientDisconnect
 
-from model.records.record import Record
+from model.record import Record
 from service.api import metrics
 from service.api.answers import Answer
 from service.api.batcher import Batcher

@@ -12,7 +12,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from model.errors import HyansError
-from model.records.record import Record
+from model.record import Record
 from service.api.admission import LARGE_REQUESTS_SHARE
 from service.api.app import create_app
 from service.api.cache import Cache, MemoryCache

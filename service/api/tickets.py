@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from model.records.record import Record
+from model.record import Record
 from service.api.answers import Answer
 from service.engine.options import Options
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from model.records.record import Record
+from model.record import Record
 from service.api.problems import Refusal
 from service.api.schemas import BatchRecord, BatchRequest, KeyphrasesRequest
 from service.api.settings import Settings

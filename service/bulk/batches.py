@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from model.records.reading import Entry
-from model.records.record import Record
-from model.records.rows import BadRowError, DeletedRecordError
+from model.formats.reading import Entry
+from model.formats.rows import BadRowError, DeletedRecordError
+from model.record import Record
 from service.bulk.writers import Writer
 from service.engine.engine import Engine
 from service.engine.options import Options

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import cast
 
 from model.errors import HyansError
-from model.records.formats import FieldNames, Format
-from model.records.reading import Entry, read_entries
-from model.records.rows import Notify, UnreadableFileError, bad_row
+from model.formats.formats import FieldNames, Format
+from model.formats.reading import Entry, read_entries
+from model.formats.rows import Notify, UnreadableFileError, bad_row
 
 STDIN = "-"
 

@@ -18,7 +18,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from model.errors import HyansError
-from model.records.reading import Entry
+from model.formats.reading import Entry
 from service.bulk.batches import Finished, process
 from service.bulk.writers import Writer
 from service.engine.engine import Engine

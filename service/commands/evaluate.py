@@ -14,7 +14,7 @@ from service.commands.flags import Device, DeviceFlag, ModelFlag, ThreadsFlag
 from service.engine.options import MAX_BEAM_WIDTH
 
 if TYPE_CHECKING:
-    from model.evaluation.report import Report
+    from model.evaluation.report import ScoreReport
 
 
 def evaluate(
@@ -43,7 +43,7 @@ def evaluate(
 ) -> None:
     """Score a model, or a file of predictions, against the keyphrases that authors chose."""
     from model.evaluation.coverage import mean_uck
-    from model.evaluation.report import Report
+    from model.evaluation.report import ScoreReport
     from model.evaluation.scoring import score
     from service import evaluation
 
@@ -64,11 +64,11 @@ def evaluate(
         rankings, cuts = ask(name, records)
         scores = score(records, rankings, cuts, protocol, stemmed_gold=stemmed_gold)
         uncovered = mean_uck(records, cuts, embed, stemmed_gold=stemmed_gold) if embed else None
-        reports[name] = Report(len(records), protocol, scores, uncovered)
+        reports[name] = ScoreReport(len(records), protocol, scores, uncovered)
     _print(reports, as_json=as_json)
 
 
-def _print(reports: dict[str, "Report"], *, as_json: bool) -> None:
+def _print(reports: dict[str, "ScoreReport"], *, as_json: bool) -> None:
     from rich.console import Console
 
     if as_json:

@@ -9,7 +9,7 @@ import typer
 
 from model.cores import usable_cores
 from model.errors import HyansError
-from model.records.formats import FieldNames, Format
+from model.formats.formats import FieldNames, Format
 from service.commands.flags import Device, DeviceFlag, ModelFlag
 from service.loading import loading
 

@@ -59,12 +59,12 @@ def train(
     with needing_extra("train"):
         from model.training import run
         from model.training.config import load_config
-        from model.training.team import join_team
+        from model.training.processes import join_processes
 
     settings = load_config(config or ("fine-tune" if init else "default"), fine_tuning=bool(init))
     base = _starting_model(init) if init else None
-    with join_team(device.value, threads) as team:
-        run.train(settings, train, valid, out, team, base)
+    with join_processes(device.value, threads) as processes:
+        run.train(settings, train, valid, out, processes, base)
 
 
 def _starting_model(name: str) -> "TrainedModel":

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from export.bundle import open_bundle
-from export.runtime import open_runtime
+from export.onnx_backend import open_backend
 from model.cores import usable_cores
 from model.decoding.proposer import Proposer
-from model.decoding.ranking import score_record
-from model.records.record import Record
+from model.keyphrases.ranking import score_record
+from model.record import Record
 from service.engine import BUNDLED_MODEL
-from service.engine.answer import Answer
 from service.engine.fingerprint import fingerprint
 from service.engine.jobs import Job, Preparer
 from service.engine.options import Options
+from service.engine.presenter import Presenter
 from service.engine.results import Result, answered
 
 
@@ -29,13 +29,13 @@ class Engine:
     ) -> None:
         bundle = open_bundle(model or BUNDLED_MODEL)
         architecture, decoding = bundle.manifest.architecture, bundle.manifest.decoding
-        runtime = open_runtime(bundle.folder, device, threads or usable_cores())
+        backend = open_backend(bundle.folder, device, threads or usable_cores())
         self.fingerprint = fingerprint(bundle.manifest, max_windows)
         self.variant: str = architecture.variant
-        self.device = runtime.device
+        self.device = backend.device
         self.beam_width = decoding.beam_width
         self.window_tokens, self.max_windows = architecture.window_tokens, max_windows
-        self._proposer = Proposer(runtime, architecture, bundle.vocabulary, decoding)
+        self._proposer = Proposer(backend, architecture, bundle.vocabulary, decoding)
         self._preparer = Preparer(
             self.fingerprint, self.beam_width, self.window_tokens, max_windows
         )
@@ -67,6 +67,6 @@ class Engine:
             heartbeat()
             sizes = [len(window) for window in job.windows]
             scores = score_record([next(proposals) for _ in sizes], sizes, proposer.decoding)
-            keyphrases = Answer(job, proposer).keyphrases(scores)
+            keyphrases = Presenter(job, proposer).keyphrases(scores)
             results.append(answered(job.record.id, self.fingerprint, keyphrases, job.warnings))
         return results

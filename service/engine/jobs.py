@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from model.records.record import FieldName, Record
+from model.record import FieldName, Record
 from model.text.cleaning import CleanText, clean
 from model.text.language import is_foreign
 from model.text.tokens import Tokens, tokenise

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12.
 
-from model.records.record import FieldName
+from model.record import FieldName
 
 WarningCode = Literal["title_only", "truncated", "unsupported_language", "deleted"]
 

@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.rivals import yake_extractor
 from benchmarks.workload import CannotMeasureError, Workload, as_json, read_sample
-from model.records.record import Record
-from tests.evaluation.command import write_rows
-from tests.evaluation.test_command import GOLD
+from model.record import Record
+from tests.model.evaluation.command import write_rows
+from tests.model.evaluation.test_command import GOLD
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks read /proc")
 

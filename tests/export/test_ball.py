@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from export.graphs import ball
-from export.graphs.builder import FLOAT, Writer
-from export.runtime import ort
+from export.graphs.builder import FLOAT, GraphBuilder
+from export.onnx_backend import ort
 from model.network import poincare
 
 SIZE = 6
@@ -27,10 +27,10 @@ U, V = (
 
 
 def assert_graph_gives(expected, formula, *operands, tolerance=2e-5):
-    writer, matrix = Writer({}), (FLOAT, [None, None])
+    graph, matrix = GraphBuilder({}), (FLOAT, [None, None])
     feed = {f"x{n}": operand.float().numpy() for n, operand in enumerate(operands)}
-    result = formula(*(writer.input(name, *matrix) for name in feed))
-    graph = writer.finish("formula", {"result": (result, matrix)})
+    result = formula(*(graph.input(name, *matrix) for name in feed))
+    graph = graph.finish("formula", {"result": (result, matrix)})
     (actual,) = ort.InferenceSession(graph, providers=["CPUExecutionProvider"]).run(None, feed)
     np.testing.assert_allclose(actual, expected, atol=tolerance, rtol=tolerance, equal_nan=False)
 

@@ -7,10 +7,10 @@ import pytest
 from export import bundle
 from export.exporter import export_bundle
 from export.graphs import encoder
-from export.runtime import open_runtime
+from export.onnx_backend import open_backend
 from model.decoding.proposer import Proposer
 from model.errors import HyansError
-from model.records.record import Record
+from model.record import Record
 from model.text.tokens import tokenise
 from model.training.checkpoint import Checkpoint
 from service.engine import BUNDLED_MODEL
@@ -92,8 +92,8 @@ def test_a_bundle_of_format_1_still_answers():
 def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to():
     released = json.loads((RELEASED / "bundle-1-evidence.json").read_text())
     opened = bundle.open_bundle(RELEASED / "bundle-1")
-    runtime, manifest = open_runtime(opened.folder, "cpu", 1), opened.manifest
-    proposer = Proposer(runtime, manifest.architecture, opened.vocabulary, manifest.decoding)
+    backend, manifest = open_backend(opened.folder, "cpu", 1), opened.manifest
+    proposer = Proposer(backend, manifest.architecture, opened.vocabulary, manifest.decoding)
     (proposal,) = proposer.propose([tokenise(released["texts"])], width=5)
     for kind, candidates in proposal._asdict().items():
         assert candidates.evidence.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)

@@ -5,7 +5,7 @@ import pytest
 from onnx import TensorProto
 
 from export.bundle import pack_weights
-from export.graphs.builder import BOOL, FLOAT, INT, Writer
+from export.graphs.builder import BOOL, FLOAT, INT, GraphBuilder
 from export.graphs.decoder import decoder_graph, rows_graph
 from export.graphs.encoder import encoder_graph
 from tests.made_up import untrained
@@ -58,12 +58,12 @@ def test_every_node_has_a_cuda_kernel(variant, recurrence):
 
 
 def test_a_missing_operator_or_type_is_found_inside_a_branch():
-    writer = Writer({})
-    x, whole = writer.input("x", FLOAT, [1]), writer.input("whole", INT, [1])
-    writer.open_subgraph()
-    first = writer.close_subgraph(x.op("Atanh"))
-    writer.open_subgraph()
-    second = writer.close_subgraph((whole @ whole.unsqueeze(1)).cast(FLOAT))
-    y = writer.input("which", BOOL, []).op("If", then_branch=first, else_branch=second)
-    needed = kernels_needed(writer.finish("branches", {"y": (y, (FLOAT, [1]))}))
+    graph = GraphBuilder({})
+    x, whole = graph.input("x", FLOAT, [1]), graph.input("whole", INT, [1])
+    graph.open_subgraph()
+    first = graph.close_subgraph(x.op("Atanh"))
+    graph.open_subgraph()
+    second = graph.close_subgraph((whole @ whole.unsqueeze(1)).cast(FLOAT))
+    y = graph.input("which", BOOL, []).op("If", then_branch=first, else_branch=second)
+    needed = kernels_needed(graph.finish("branches", {"y": (y, (FLOAT, [1]))}))
     assert needed - KERNELS == {("Atanh", "FLOAT"), ("MatMul", "INT64")}

@@ -70,9 +70,9 @@ template <int N, int P> struct Span {
     Scalar xy;
     UNROLLED(i, N) UNROLLED(j, N) xy = xy + x.weights[i] * y.weights[j] * dots[pair(i, j)];
     Scalar inverse = 1 / (1 + 2 * xy + x.square * y.square);
-    Scalar of_x = (1 + 2 * xy + y.square) * inverse, of_y = (1 - x.square) * inverse;
+    Scalar x_factor = (1 + 2 * xy + y.square) * inverse, y_factor = (1 - x.square) * inverse;
     Vector sum;
-    UNROLLED(i, N) sum.weights[i] = of_x * x.weights[i] + of_y * y.weights[i];
+    UNROLLED(i, N) sum.weights[i] = x_factor * x.weights[i] + y_factor * y.weights[i];
     sum.square = (x.square + 2 * xy + y.square) * inverse;
     return sum;
   }
@@ -101,19 +101,19 @@ template <int N, bool BACKWARD> class Fold {
   }
 
   // Sets the operands' gradients, but adds to that of the last, which has other uses too.
-  OUTLINED void backward(const Lanes *of_out, Lanes *const (&of_operands)[N]) const {
-    Lanes weight[N], of_weights[N] = {}, of_dots[P] = {};
+  OUTLINED void backward(const Lanes *grad_out, Lanes *const (&grad_operands)[N]) const {
+    Lanes weight[N], grad_weights[N] = {}, grad_dots[P] = {};
     UNROLLED(i, N) weight[i] = weights[i].value;
-    EACH(k, n) UNROLLED(i, N) of_weights[i] += of_out[k] * operands[i][k];
-    UNROLLED(p, P) UNROLLED(i, N) of_dots[p] += of_weights[i] * weights[i].slope[p];
-    UNROLLED(i, N) of_dots[pair(i, i)] *= 2;
+    EACH(k, n) UNROLLED(i, N) grad_weights[i] += grad_out[k] * operands[i][k];
+    UNROLLED(p, P) UNROLLED(i, N) grad_dots[p] += grad_weights[i] * weights[i].slope[p];
+    UNROLLED(i, N) grad_dots[pair(i, i)] *= 2;
     EACH(k, n) {
-      Lanes entries[N], of_entry = of_out[k];
+      Lanes entries[N], grad_entry = grad_out[k];
       UNROLLED(i, N) entries[i] = operands[i][k];
       UNROLLED(i, N) {
-        Lanes sum = weight[i] * of_entry + (i == N - 1 ? of_operands[i][k] : Lanes{});
-        UNROLLED(j, N) sum += of_dots[pair(i, j)] * entries[j];
-        of_operands[i][k] = sum;
+        Lanes sum = weight[i] * grad_entry + (i == N - 1 ? grad_operands[i][k] : Lanes{});
+        UNROLLED(j, N) sum += grad_dots[pair(i, j)] * entries[j];
+        grad_operands[i][k] = sum;
       }
     }
   }

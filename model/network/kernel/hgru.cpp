@@ -7,7 +7,7 @@
 #include "matrix.h"
 #include "rows.h"
 
-// The arguments, laid out as in fused.py. "of_x" is the gradient of x.
+// The arguments, laid out as in fused.py.
 struct Pass {
   int batch, steps, n, threads;
   float operand_radius, step_radius;
@@ -17,9 +17,9 @@ struct Pass {
   float *states;                    // [batch, steps, n]
   Lanes *tape;                      // What the forward pass leaves for the backward one.
   // From here on, for the backward pass alone.
-  float *of_states, *of_inputs, *of_first_state;
-  float *of_biases, *of_gains;  // [batch, 3n], [batch, 2n]
-  float *of_products;           // [batch, steps, 3n]: of the products with the weights
+  float *grad_states, *grad_inputs, *grad_first_state;
+  float *grad_biases, *grad_gains;  // [batch, 3n], [batch, 2n]
+  float *grad_products;           // [batch, steps, 3n]: of the products with the weights
   float *reset_states;          // [batch, steps, n]
 };
 
@@ -56,18 +56,18 @@ template <bool BACKWARD> class Cell {
   }
 
   void backward() {
-    rows_at(pass.steps - 1, pass.of_states, n).load(of_next_state);
+    rows_at(pass.steps - 1, pass.grad_states, n).load(grad_next_state);
     for (int time = pass.steps - 1; time > 0; --time) {
       rows_at(time - 1, pass.states, n).load(state);
-      rows_at(time - 1, pass.of_states, n).load(of_state);
+      rows_at(time - 1, pass.grad_states, n).load(grad_state);
       step(time);
     }
     rows(pass.first_state, n).load(state);
-    EACH(k, n) of_state[k] = Lanes{};
+    EACH(k, n) grad_state[k] = Lanes{};
     step(0);
-    rows(pass.of_first_state, n).store(of_next_state);
-    rows(pass.of_biases, 3 * n).store(of_bias);
-    rows(pass.of_gains, 2 * n).store(of_gain);
+    rows(pass.grad_first_state, n).store(grad_next_state);
+    rows(pass.grad_biases, 3 * n).store(grad_bias);
+    rows(pass.grad_gains, 2 * n).store(grad_gain);
   }
 
  private:
@@ -81,22 +81,22 @@ template <bool BACKWARD> class Cell {
   std::vector<std::vector<Lanes>> memory;
   Lanes *zeros(int count) { return memory.emplace_back(count).data(); }
 
-  Lanes *bias = zeros(3 * n), *of_bias = zeros(3 * n);
-  Lanes *gain = zeros(2 * n), *of_gain = zeros(2 * n);
-  Lanes *input = zeros(3 * n), *of_input = zeros(3 * n);
-  Lanes *state = zeros(n), *of_state = zeros(n), *of_next_state = zeros(n);
-  Lanes *of_products = zeros(3 * n), *of_multiplied = zeros(n);
-  Lanes *sums = zeros(2 * n), *of_sums = zeros(2 * n);  // The gates before gain and sigmoid
+  Lanes *bias = zeros(3 * n), *grad_bias = zeros(3 * n);
+  Lanes *gain = zeros(2 * n), *grad_gain = zeros(2 * n);
+  Lanes *input = zeros(3 * n), *grad_input = zeros(3 * n);
+  Lanes *state = zeros(n), *grad_state = zeros(n), *grad_next_state = zeros(n);
+  Lanes *grad_products = zeros(3 * n), *grad_multiplied = zeros(n);
+  Lanes *sums = zeros(2 * n), *grad_sums = zeros(2 * n);  // The gates before gain and sigmoid
   Lanes *gates = zeros(2 * n), *reset = gates, *update = gates + n, *reset_state = zeros(n);
-  Lanes *candidate = zeros(n), *of_candidate = zeros(n);
-  Lanes *way = zeros(n), *of_way = zeros(n);    // From the state to the candidate
-  Lanes *move = zeros(n), *of_move = zeros(n);  // The part of the way that is taken
+  Lanes *candidate = zeros(n), *grad_candidate = zeros(n);
+  Lanes *way = zeros(n), *grad_way = zeros(n);    // From the state to the candidate
+  Lanes *move = zeros(n), *grad_move = zeros(n);  // The part of the way that is taken
 
   // Lanes beyond the batch repeat its last sequence, so what they store does no harm.
   Rows rows(float *array, int width, long stride = 1) const {
     Rows rows{width, {}};
     EACH(lane, LANES) {
-      rows.of_lane[lane] = array + std::min(first_row + lane, pass.batch - 1) * stride * width;
+      rows.grad_lane[lane] = array + std::min(first_row + lane, pass.batch - 1) * stride * width;
     }
     return rows;
   }
@@ -118,14 +118,14 @@ template <bool BACKWARD> class Cell {
     if (!BACKWARD) return prefetcher.expect(rows_at(time, pass.states, n));
     if (time > 1) {
       prefetcher.expect(rows_at(time - 2, pass.states, n));
-      prefetcher.expect(rows_at(time - 2, pass.of_states, n));
+      prefetcher.expect(rows_at(time - 2, pass.grad_states, n));
     }
     prefetcher.expect(rows_at(time, pass.reset_states, n));
-    prefetcher.expect(rows_at(time, pass.of_products, 3 * n));
-    prefetcher.expect(rows_at(time, pass.of_inputs, 3 * n));
+    prefetcher.expect(rows_at(time, pass.grad_products, 3 * n));
+    prefetcher.expect(rows_at(time, pass.grad_inputs, 3 * n));
   }
 
-  // Forwards, it replaces `state`. Backwards, it takes `of_next_state` one step earlier.
+  // Forwards, it replaces `state`. Backwards, it takes `grad_next_state` one step earlier.
   void step(int time) {
     const float radius = pass.operand_radius, step_radius = pass.step_radius;
     auto affine = [=](auto &s) {
@@ -167,38 +167,39 @@ template <bool BACKWARD> class Cell {
     EACH(k, n) move[k] = update[k] * way[k];
     auto move_fold = fold(moved, move, state);
     if constexpr (BACKWARD) {
-      move_fold.backward(of_next_state, {of_move, of_state});
+      move_fold.backward(grad_next_state, {grad_move, grad_state});
       EACH(k, n) {
-        of_way[k] = of_move[k] * update[k];
-        back_through_gate(UPDATE * n + k, of_move[k] * way[k]);
+        grad_way[k] = grad_move[k] * update[k];
+        back_through_gate(UPDATE * n + k, grad_move[k] * way[k]);
       }
-      way_fold.backward(of_way, {of_candidate, of_state});
-      back_through_affine(candidate_fold, CANDIDATE, of_candidate);
-      weights.candidate.multiply(of_products + CANDIDATE * n, of_multiplied, prefetcher);
+      way_fold.backward(grad_way, {grad_candidate, grad_state});
+      back_through_affine(candidate_fold, CANDIDATE, grad_candidate);
+      weights.candidate.multiply(grad_products + CANDIDATE * n, grad_multiplied, prefetcher);
       EACH(k, n) {
-        of_state[k] += of_multiplied[k] * reset[k];
-        back_through_gate(RESET * n + k, of_multiplied[k] * state[k]);
+        grad_state[k] += grad_multiplied[k] * reset[k];
+        back_through_gate(RESET * n + k, grad_multiplied[k] * state[k]);
       }
-      back_through_affine(update_fold, UPDATE, of_sums + n);
-      back_through_affine(reset_fold, RESET, of_sums);
-      weights.gates.multiply(of_products, of_multiplied, prefetcher);
-      EACH(k, n) of_next_state[k] = of_state[k] + of_multiplied[k];
-      rows_at(time, pass.of_inputs, 3 * n).store(of_input);
-      rows_at(time, pass.of_products, 3 * n).store(of_products);
+      back_through_affine(update_fold, UPDATE, grad_sums + n);
+      back_through_affine(reset_fold, RESET, grad_sums);
+      weights.gates.multiply(grad_products, grad_multiplied, prefetcher);
+      EACH(k, n) grad_next_state[k] = grad_state[k] + grad_multiplied[k];
+      rows_at(time, pass.grad_inputs, 3 * n).store(grad_input);
+      rows_at(time, pass.grad_products, 3 * n).store(grad_products);
       rows_at(time, pass.reset_states, n).store(reset_state);
     } else {
       move_fold.combine(state);
     }
   }
 
-  void back_through_gate(int k, Lanes of_gate) {
-    Lanes of_logit = of_gate * gates[k] * (1 - gates[k]);
-    of_gain[k] += of_logit * sums[k];
-    of_sums[k] = of_logit * gain[k];
+  void back_through_gate(int k, Lanes grad_gate) {
+    Lanes grad_logit = grad_gate * gates[k] * (1 - gates[k]);
+    grad_gain[k] += grad_logit * sums[k];
+    grad_sums[k] = grad_logit * gain[k];
   }
 
-  void back_through_affine(const Fold<3, BACKWARD> &fold, Part part, const Lanes *of_out) {
-    fold.backward(of_out, {of_products + part * n, of_input + part * n, of_bias + part * n});
+  void back_through_affine(const Fold<3, BACKWARD> &fold, Part part, const Lanes *grad_out) {
+    fold.backward(grad_out,
+                  {grad_products + part * n, grad_input + part * n, grad_bias + part * n});
   }
 };
 

@@ -14,7 +14,7 @@ class Prefetcher {
     wanted.push_back({(const char *)start, (const char *)start + bytes});
   }
   void expect(const Rows &rows) {
-    for (const float *row : rows.of_lane) expect(row, rows.width * sizeof(float));
+    for (const float *row : rows.grad_lane) expect(row, rows.width * sizeof(float));
   }
 
   // What was expected last is fetched first.

@@ -31,17 +31,17 @@ inline void transpose(Lanes (&block)[LANES]) {
 
 struct Rows {
   int width;
-  float *of_lane[LANES];
+  float *grad_lane[LANES];
 
   OUTLINED void load(Lanes *vector) const {
     const Rows rows = *this;  // A copy can stay in registers.
     int k = 0;
     for (Lanes block[LANES]; k + LANES <= rows.width; k += LANES) {
-      UNROLLED(i, LANES) block[i] = *(const Unaligned *)(rows.of_lane[i] + k);
+      UNROLLED(i, LANES) block[i] = *(const Unaligned *)(rows.grad_lane[i] + k);
       transpose(block);
       UNROLLED(i, LANES) vector[k + i] = block[i];
     }
-    for (; k < width; ++k) EACH(lane, LANES) vector[k][lane] = of_lane[lane][k];
+    for (; k < width; ++k) EACH(lane, LANES) vector[k][lane] = grad_lane[lane][k];
   }
 
   OUTLINED void store(const Lanes *vector) const {
@@ -50,8 +50,8 @@ struct Rows {
     for (Lanes block[LANES]; k + LANES <= rows.width; k += LANES) {
       UNROLLED(i, LANES) block[i] = vector[k + i];
       transpose(block);
-      UNROLLED(i, LANES) *(Unaligned *)(rows.of_lane[i] + k) = block[i];
+      UNROLLED(i, LANES) *(Unaligned *)(rows.grad_lane[i] + k) = block[i];
     }
-    for (; k < width; ++k) EACH(lane, LANES) of_lane[lane][k] = vector[k][lane];
+    for (; k < width; ++k) EACH(lane, LANES) grad_lane[lane][k] = vector[k][lane];
   }
 };

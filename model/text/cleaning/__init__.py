@@ -1,6 +1,6 @@
 """From a field as it was sent to the words it holds, remembering where each came from."""
 
-from model.records.record import FieldName
+from model.record import FieldName
 from model.text.cleaning import characters, labels, latex, lines, markup, notices
 from model.text.cleaning.edits import CleanText, Step
 

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from fastapi import FastAPI, Request, Response
 from starlette.types import ASGIApp
 
-from model.records.record import Record
+from model.record import Record
 from service.api import metrics, openapi
 from service.api.answers import Answer
 from service.api.decoding import decode_json

@@ -1,0 +1,80 @@
+"""Two shapes of data that let one NumPy call serve a whole batch.
+
+A call costs about as much for one text as for thirty, so nothing here loops over texts.
+"""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class Ragged:
+    """The layout of rows of unequal length, whose items lie end to end in flat arrays."""
+
+    def __init__(self, lengths: Ints) -> None:
+        self.lengths = lengths  # [rows]
+        self.starts = lengths.cumsum() - lengths  # [rows]: the first item of each
+        self.shape = (len(lengths), max(1, int(lengths.max())))  # A graph takes no empty axis.
+        # [items]: the row of each, and its column
+        self.rows, self.columns = (np.arange(self.shape[1]) < lengths[:, None]).nonzero()
+        self._cells = self.rows * self.shape[1] + self.columns
+
+    @classmethod
+    def of(cls, rows: Ints, count: int) -> "Ragged":
+        """From each item's row, in ascending order."""
+        return cls(np.bincount(rows, minlength=count))
+
+    def padded(self, items: NDArray[Any], filler: float = 0) -> NDArray[Any]:
+        """From [items, ...] to [rows, longest, ...]."""
+        cells = np.full((self.shape[0] * self.shape[1], *items.shape[1:]), filler, items.dtype)
+        cells[self._cells] = items
+        return cells.reshape(*self.shape, *items.shape[1:])
+
+    def flat(self, padded: NDArray[Any]) -> NDArray[Any]:
+        """From [rows, longest] to [items]."""
+        return padded.take(self._cells)
+
+    def slices(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise([*self.starts.tolist(), None])]
+
+
+class Groups(NamedTuple):
+    """Items that have the same hash and the same owner.
+
+    A group's key is the sum of the two. Hashes are spread over 64 bits and owners are small, so
+    the sums are as distinct as the hashes, and in the same order.
+    """
+
+    keys: Ints  # [groups], ascending
+    firsts: Ints  # [groups]: the first item of each
+    sizes: Ints  # [groups]
+    of: Ints  # [items]: the group of each
+
+    def find(self, hashes: Ints, owners: Ints) -> Ints:
+        """The group that each would belong to, or -1."""
+        keys = hashes + owners
+        slots = self.keys.searchsorted(keys)
+        return np.where(np.append(self.keys, 0)[slots] == keys, slots, -1)
+
+    def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        """From a value for each item to their sum for each group."""
+        return np.bincount(self.of, values).astype(np.float64, copy=False)
+
+
+def group(hashes: Ints, owners: Ints) -> Groups:
+    keys = hashes + owners
+    order = keys.argsort()
+    keys = keys[order]
+    opens = np.ones(len(keys), np.bool_)
+    opens[1:] = keys[1:] != keys[:-1]
+    ranks = opens.cumsum() - 1
+    of, firsts = np.empty_like(order), order[opens]
+    of[order] = ranks
+    np.minimum.at(firsts, ranks, order)  # A stable sort would spare this, but is far slower.
+    return Groups(keys[opens], firsts, np.bincount(ranks), of)

@@ -1,0 +1,50 @@
+"""What decoding asks of a network, whether torch or ONNX Runtime runs it."""
+
+from typing import Any, NamedTuple, Protocol
+
+from model.arrays import Floats, Ints
+from model.inputs.source import SourceBatch
+
+TOP_SUBJECTS = 48
+
+# Memory and state stay on the backend's device; decoding only hands them back.
+Handle = Any
+
+
+class Encoding(NamedTuple):
+    memory: Handle
+    state: Handle  # [batch, 1, hidden]
+    span_logits: Floats | None  # [batch, spans]
+    subject_logits: Floats | None  # [batch, TOP_SUBJECTS], best first
+    subject_ids: Ints | None
+
+
+class Step(NamedTuple):
+    state: Handle  # [batch, beam, hidden]
+    controls: Floats  # [batch, beam, CONTROLS]: the probabilities of the control symbols
+    probabilities: Floats  # [batch, beam, top]: those of the likeliest words; 0 fills the rest
+    symbols: Ints  # [batch, beam, top]
+    attention: Handle  # [batch, beam, tokens]
+
+
+class Backend(Protocol):
+    def encode(self, sources: SourceBatch) -> Encoding: ...
+
+    def step(
+        self,
+        memory: Handle,
+        state: Handle,
+        parents: Ints,
+        previous: Ints,
+        top: int,
+        copy_only: bool,
+    ) -> Step:
+        """Advances each hypothesis, [batch, beam], by its `previous` symbol.
+
+        `parents` are rows of `state` with its first two dimensions flattened.
+        """
+
+    def narrow(self, memory: Handle, rows: Ints) -> Handle:
+        """The memory of some of the records."""
+
+    def fetch(self, attention: Handle) -> Floats: ...

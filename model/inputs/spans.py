@@ -1,0 +1,75 @@
+"""The runs of tokens that could be a keyphrase."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Flags, Groups, Ints, Ragged, group
+from model.text.phrases import LONGEST_PHRASE
+from model.text.tokens import Gap, Tokens, tokenise
+from model.text.words import HASH_BASE, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """Those of several windows. Within one, spans with equal stems are occurrences of a phrase."""
+
+    layout: Ragged  # A row for each window.
+    starts: Ints  # [spans], ascending, among the tokens of all the windows
+    lengths: Ints  # [spans]
+    phrases: Groups
+    hashes: Ints  # [phrases]
+
+    @property
+    def lasts(self) -> Ints:
+        return self.starts + self.lengths - 1
+
+    @property
+    def owners(self) -> Ints:
+        """[phrases]: the window of each."""
+        return self.layout.rows[self.phrases.firsts]
+
+
+def end_to_end(windows: Sequence[Tokens]) -> tuple[Tokens, Ragged]:
+    table = np.concatenate([window.table for window in windows])
+    return Tokens(np.asfortranarray(table)), Ragged(np.array([*map(len, windows)], np.int64))
+
+
+def find_spans(tokens: Tokens, layout: Ragged) -> Spans:
+    """Spans that hold a word, cross no punctuation, and neither open nor close on a stop word."""
+    size, stems, kinds = len(tokens), tokens.stems, tokens.kinds
+    is_word, follows = kinds <= int(Kind.LATIN), layout.columns > 0
+    continues = follows & (kinds != int(Kind.MARK)) & (tokens.gaps != int(Gap.BREAK))
+    opens, closes = _edges(tokens, follows)
+    hashes = np.zeros((LONGEST_PHRASE, size), np.int64)  # [length - 1, start]
+    allowed = np.zeros((LONGEST_PHRASE, size), np.bool_)
+    hashes[0], allowed[0] = stems, is_word
+    has_word = is_word
+    for extra in range(1, min(LONGEST_PHRASE, size)):
+        opens = opens[:-1] & continues[extra:]
+        has_word = has_word[:-1] | is_word[extra:]
+        hashes[extra, :-extra] = hashes[extra - 1, :-extra] * HASH_BASE + stems[extra:]
+        allowed[extra, :-extra] = opens & has_word & closes[extra:]
+    starts, extras = allowed.T.nonzero()
+    hashes, owners = hashes[extras, starts], layout.rows[starts]
+    phrases, rows = group(hashes, owners), Ragged.of(owners, len(layout.lengths))
+    return Spans(rows, starts, extras + 1, phrases, hashes[phrases.firsts])
+
+
+def _edges(tokens: Tokens, follows: Flags) -> tuple[Flags, Flags]:
+    """Which tokens may open a phrase, and which may close one."""
+    kinds, hyphenated = tokens.kinds, tokens.gaps == int(Gap.HYPHEN)
+    next_kinds = np.append(np.where(follows, kinds, int(Kind.MARK))[1:], int(Kind.MARK))
+    solid, spelt = kinds <= int(Kind.INTEGER), kinds <= int(Kind.LETTER)
+    leans_forward = np.append(hyphenated[1:], False) | (next_kinds == int(Kind.LATIN))
+    no_article = (kinds == int(Kind.LETTER)) & (next_kinds >= int(Kind.STOP))
+    return solid | (spelt & leans_forward), solid | (spelt & hyphenated) | no_article
+
+
+def is_phrase(text: str) -> bool:
+    """Whether the whole of `text` would be a span."""
+    tokens = tokenise({"abstract": text})
+    return (
+        len(tokens) <= LONGEST_PHRASE and len(tokens) in find_spans(*end_to_end([tokens])).lengths
+    )

@@ -1,0 +1,60 @@
+"""Which capitals belong to a word, and which only to its place in a title or sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+_WORD = re.compile(r"[^\W_]{2,}")
+# Each word, with the word before it or the full stop that it follows.
+_IN_CONTEXT = re.compile(r"([^\W_]++|^|[.?!:])[^\w.?!:]*+(?=([^\W_]{2,48}))")
+
+
+class CapitalsCounter:
+    """Counts the records in which authors, mid-sentence, gave a word capitals or none."""
+
+    def __init__(self) -> None:
+        self._alone: Counter[str] = Counter()
+        self._in_a_run: Counter[tuple[str, str]] = Counter()
+
+    def add(self, text: str) -> None:
+        if text.islower() or text.isupper():
+            return
+        pairs = {pair for pair in _IN_CONTEXT.findall(text) if pair[0].isalnum()}
+        runs = {(before, word) for before, word in pairs if word.istitle() and before.istitle()}
+        self._in_a_run.update(runs)
+        self._alone.update({word for _, word in pairs - runs})
+
+    def usual(self, min_count: int) -> dict[str, str]:
+        """The words that are rarely in lower case. In a run of capitals, "Carlo" counts after
+        the name "Monte", but "Envelopment" does not after "Data"."""
+        names = self._mostly_capitalised(self._alone, min_count)
+        counts = self._alone.copy()
+        for (before, word), count in self._in_a_run.items():
+            if before.lower() in names:
+                counts[word] += count
+        return self._mostly_capitalised(counts, min_count)
+
+    @staticmethod
+    def _mostly_capitalised(counts: Counter[str], min_count: int) -> dict[str, str]:
+        frequent = sorted((count, word) for word, count in counts.items() if count >= min_count)
+        return {word.lower(): word for count, word in frequent if count > 2 * counts[word.lower()]}
+
+
+def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:
+    """Lowers the capitals that a word does not usually have. Acronyms stay, unless the whole text
+    was in capitals, and so do single letters, whose case is their meaning: "C", "vitamin D"."""
+
+    def recased(match: re.Match[str]) -> str:
+        word = match[0]
+        if shouted:
+            return usual.get(word.lower(), word.lower() if word.isalpha() else word)
+        is_styled = word.isalpha() and word.istitle() and usual.get(word.lower()) != word
+        return word.lower() if is_styled else word
+
+    return _WORD.sub(recased, phrase).replace("'S", "'s" if shouted else "'S")
+
+
+def in_usual_case(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:
+    """Also gives capitals back to the words that usually have them."""
+    lowered = without_styling(phrase, usual, shouted=shouted)
+    return _WORD.sub(lambda word: usual.get(word[0], word[0]), lowered)

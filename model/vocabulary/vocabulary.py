@@ -1,0 +1,92 @@
+"""Everything that a model knows about words, apart from its weights."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import orjson
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from model.arrays import Ints
+from model.text.tokens import Tokens
+from model.text.words import NUMBER, stem_of, word_hash
+from model.vocabulary.lexicon import HashIndex, Lexicon
+
+# The first symbols of both the input and the output vocabulary. END also opens a sequence,
+# SEPARATOR parts two phrases, and MARKER parts the present phrases from the absent ones.
+END, SEPARATOR, MARKER, UNKNOWN = range(4)
+CONTROLS = 3
+RESERVED = ("<end>", "<sep>", "<absent>", "<unk>")
+
+WORDS_FILE, COUNTS_FILE = "vocabulary.json", "vocabulary.safetensors"
+
+
+@dataclass
+class Vocabulary:
+    inputs: list[str]  # The words that have an embedding.
+    rarity: NDArray[np.uint8]  # [inputs]: inverse document frequency, bucketed
+    outputs: list[str]  # The words that the decoder can write without copying.
+    by_stem: bool  # Whether one output symbol stands for all the inflections of its word.
+    subjects: Ints  # [subjects]: hashes of the phrases that the subject head knows
+    lexicon: Lexicon
+    capitalised: dict[str, str]  # Words usually written with capitals: "kalman" -> "Kalman".
+
+    @cached_property
+    def output_stems(self) -> Ints:
+        return np.array([word_hash(stem_of(word)) for word in self.outputs], np.int64)
+
+    def input_ids(self, word_hashes: Ints) -> Ints:
+        return self._input_index.find(word_hashes, UNKNOWN)
+
+    def identities(self, tokens: Tokens) -> Ints:
+        """Equal for tokens that the decoder does not tell apart."""
+        if self.by_stem:
+            return tokens.stems
+        return np.where(tokens.words == NUMBER, tokens.stems, tokens.words)  # Numbers are copied.
+
+    def output_ids(self, identities: Ints) -> Ints:
+        return self._output_index.find(identities, UNKNOWN)
+
+    @cached_property
+    def _input_index(self) -> HashIndex:
+        return HashIndex(hashes_of(self.inputs))
+
+    @cached_property
+    def _output_index(self) -> HashIndex:
+        return HashIndex(self.output_stems if self.by_stem else hashes_of(self.outputs))
+
+    def to_files(self) -> dict[str, bytes]:
+        words = {
+            "inputs": self.inputs,
+            "outputs": self.outputs,
+            "by_stem": self.by_stem,
+            "spellings": self.lexicon.spellings,
+            "capitalised": self.capitalised,
+        }
+        counts: dict[str, NDArray[Any]] = {
+            "rarity": self.rarity,
+            "subjects": self.subjects,
+            "phrase_hashes": self.lexicon.hashes,
+            "phrase_counts": self.lexicon.counts,
+        }
+        return {WORDS_FILE: orjson.dumps(words), COUNTS_FILE: safetensors.numpy.save(counts)}
+
+    @classmethod
+    def from_files(cls, files: dict[str, bytes]) -> "Vocabulary":
+        words = orjson.loads(files[WORDS_FILE])
+        counts = safetensors.numpy.load(files[COUNTS_FILE])
+        return cls(
+            inputs=words["inputs"],
+            rarity=counts["rarity"],
+            outputs=words["outputs"],
+            by_stem=words["by_stem"],
+            subjects=counts["subjects"],
+            lexicon=Lexicon(counts["phrase_hashes"], counts["phrase_counts"], words["spellings"]),
+            capitalised=words["capitalised"],
+        )
+
+
+def hashes_of(words: list[str]) -> Ints:
+    return np.fromiter(map(word_hash, words), np.int64, len(words))

@@ -1,0 +1,163 @@
+"""What holds for every format: detection, encodings, compression, damage and size."""
+
+import bz2
+import gzip
+import io
+import lzma
+import pickle
+import random
+import tracemalloc
+from contextlib import suppress
+
+import pytest
+
+from model.formats import decoding
+from model.formats.formats import Format
+from model.formats.reading import read_entries
+from model.formats.rows import UnreadableFileError
+from tests.model.formats.reading import BOTH, SAMPLE_NAMES, read, sample
+from tests.needs import needs_shared
+
+SAVED_AS = {
+    "utf-8": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n  \n")).encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode(), preset=0),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("name", SAMPLE_NAMES)
+def test_every_format_is_found_by_content_however_it_was_saved(name):
+    for how, save in SAVED_AS.items():
+        outcome = read(save(sample(name)))
+        assert (outcome.fields, outcome.faults) == (BOTH, {}), how
+
+
+@pytest.mark.parametrize("name", SAMPLE_NAMES)
+def test_joined_files_give_all_their_records_wherever_the_chunks_end(name, monkeypatch):
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 61)
+    outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * 160)
+    assert (outcome.fields, outcome.faults) == (BOTH * 160, {})
+
+
+@pytest.mark.parametrize("name", SAMPLE_NAMES)
+def test_damage_anywhere_gives_rows_or_a_named_refusal(name):
+    rng, original = random.Random(name), sample(name).encode()
+    readable = 0
+    for _ in range(60):
+        start = rng.randrange(len(original))
+        junk = bytes(rng.choices(b'<>/&"{}[],:\\\n\t\0\xff 1', k=rng.randrange(4)))
+        with suppress(UnreadableFileError):
+            readable += bool(read(original[:start] + junk + original[start + 3 :]).records)
+            read(original[:start])
+    assert readable > 30
+
+
+@pytest.mark.parametrize("name", SAMPLE_NAMES)
+def test_entries_can_be_sent_to_another_process(name):
+    entries = list(read_entries(io.BytesIO(sample(name).encode()), name, print))
+    copies = pickle.loads(pickle.dumps(entries))
+    assert [entry.record() for entry in copies] == [entry.record() for entry in entries]
+
+
+@pytest.mark.parametrize(
+    ("opening", "row", "closing"),
+    [
+        ("", '{"title": "%s"}\n', ""),
+        ('{"message": {"items": [', '{"title": "%s"},', "]}}"),
+        ("id,title\n", "1,%s\n", ""),
+        ("<collection>", "<record><title>%s</title></record>", "</collection>"),
+    ],
+)
+def test_memory_does_not_grow_with_the_file(opening, row, closing):
+    stream = io.BytesIO((opening + row % ("word " * 2000) * 400 + closing).encode())
+    tracemalloc.start()
+    count = sum(1 for _ in read_entries(stream, "big", print))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 400
+    assert peak < len(stream.getvalue()) * 0.75
+
+
+def test_windows_1252_is_announced():
+    assert "Windows-1252" in read(sample("table.csv").encode("cp1252")).notices[0]
+
+
+def test_a_cut_download_keeps_its_records_and_ends_in_an_error():
+    lines = "".join(f'{{"id": {n}, "title": "Title {n}"}}\n' for n in range(5000))
+    outcome = read(gzip.compress(lines.encode())[:-4000])
+    assert outcome.ids == list(range(len(outcome.ids)))
+    assert len(outcome.ids) > 4000
+    assert "cut short or damaged" in list(outcome.faults.values())[-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"PK\x03\x04" + bytes(50), "save the sheet as CSV"),
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"00714cam a2200205 a 4500", "binary MARC"),
+        (bytes(range(256)), "binary data"),
+        (b"\x1f\x8b\x08\x00", "cut short"),
+        (b"<!DOCTYPE html><html><body>502 Bad Gateway", "a web page"),
+        (b"TY  - JOUR\nTI  - Wheat\nER  - \n", "RIS"),
+        (b"@article{wheat,\n  title={Wheat},\n}\n", "BibTeX"),
+        (b'<?xml version="1.0" encoding="runic"?><record/>', "runic"),
+        (b'<?xml version="1.0"?><svg></svg>', "<svg>"),
+    ],
+)
+def test_other_files_are_refused_by_what_they_are(content, cause):
+    with pytest.raises(UnreadableFileError, match=f"^input: .*{cause}"):
+        read(content)
+
+
+def test_an_empty_file_is_pointed_out():
+    assert read(b"").notices == ["input: holds no records"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wheat and drought\r\n\r\nAbstract\r\nRoots, leaves and grain were weighed.\r\n",
+        "Title\nWheat\n",
+        "Images, text, and video are indexed.\nWe rank them all.\n",
+        "[1] Roots were weighed.",
+        "<jats:p>Roots were weighed.</jats:p>",
+    ],
+)
+def test_prose_is_one_record_as_it_stands(text):
+    (record,) = read(text, "paper.txt").records
+    assert (record.id, record.text) == ("paper.txt:0", text)
+
+
+def test_a_named_format_overrules_the_content():
+    assert read(sample("table.csv"), kind=Format.TEXT).records[0].text == sample("table.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "first_id"),
+    [
+        ("crossref-double-escaped.json", 20, "10.1515/cmam-2022-0127"),
+        ("inveniordm-zenodo.json", 1, 5244404),
+        ("jats-plos.nxml", 1, "10.1371/journal.pntd.0002065"),
+        ("marcxml-oai-cds.xml", 2, "oai:cds.cern.ch:445527"),
+        ("oai-arxiv-latex.xml", 12, "oai:arXiv.org:1601.03238"),
+        ("oai-dc-montreal.xml", 41, "oai:papyrus.bib.umontreal.ca:1866/4388"),
+        ("openalex-list.json", 5, "https://openalex.org/W2600965442"),
+        ("pubmed-structured.xml", 1, "28775130"),
+        ("tei-grobid.xml", 1, "10.4103/0366-6999.209897"),
+    ],
+)
+def test_real_exports(name, count, first_id):
+    outcome = read(needs_shared(f"records/{name}").read_bytes())
+    assert (len(outcome.records), outcome.ids[0], outcome.faults) == (count, first_id, {})
+    assert all(record.title for record in outcome.records)
+    assert any(record.abstract for record in outcome.records)

@@ -16,6 +16,7 @@ class Record:
     abstract: str | None = None
     text: str | None = None
     keyphrases: tuple[str, ...] = ()  # The labels, for training and evaluation.
+    subjects: tuple[str, ...] = ()  # URIs or preferred labels of a thesaurus, for the same.
 
     def fields(self) -> dict[FieldName, str]:
         """The fields that hold anything, in reading order."""

@@ -14,6 +14,13 @@ class Options(BaseModel):
 
     max_present: int = Field(10, ge=0, le=100, description="Most present phrases to return.")
     max_absent: int = Field(5, ge=0, le=100, description="Most absent phrases to return.")
+    min_present: int = Field(
+        1,
+        ge=0,
+        le=100,
+        description="With `min_score` null, fills the model's own choice up to this many present "
+        "phrases, where the text has them. Never above `max_present`.",
+    )
     min_score: float | None = Field(
         None,
         ge=0,

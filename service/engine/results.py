@@ -6,7 +6,9 @@ from typing_extensions import TypedDict  # Pydantic needs this one before Python
 
 from model.record import FieldName
 
-WarningCode = Literal["title_only", "truncated", "unsupported_language", "deleted"]
+WarningCode = Literal[
+    "title_only", "truncated", "unsupported_language", "deleted", "already_indexed"
+]
 
 
 class Span(TypedDict):
@@ -34,11 +36,19 @@ class Keyphrase(TypedDict):
     evidence: NotRequired[list[Evidence]]
 
 
+class Position(TypedDict):
+    """A place in a field as it was sent, counted as spans are."""
+
+    field: FieldName
+    offset: int
+
+
 class Notice(TypedDict):
     """Something about the record that limited its result."""
 
     code: WarningCode
     message: str
+    stopped_at: NotRequired[Position]  # With `truncated`: where the model stopped reading.
 
 
 class Failure(TypedDict):

@@ -26,11 +26,12 @@ _STEPS: dict[FieldName, tuple[Step, ...]] = {
     "abstract": (*_CHARACTERS, markup.drop_section_titles, *_MARKUP, *_WORDS, *_BOILERPLATE),
     "text": (*_CHARACTERS, *_MARKUP, *_WORDS, *_BOILERPLATE),
 }
+_STEPS_OF_TOKENISATION = {1: _STEPS, 2: _STEPS}
 
 
-def clean(raw: str, field: FieldName) -> CleanText:
+def clean(raw: str, field: FieldName, tokenisation: int = 2) -> CleanText:
     """The field's words in NFC, one space apart, in time linear in its length."""
     cleaned = CleanText(raw)
-    for step in (*_STEPS[field], lines.collapse_spaces):
+    for step in (*_STEPS_OF_TOKENISATION[tokenisation][field], lines.collapse_spaces):
         cleaned = cleaned.after(step)
     return cleaned

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.clocks import CORES, peak_megabytes, pinned
+from benchmarks.servers import HYANS, environment
 from benchmarks.table import ONE_CORE, Row, compare
 from benchmarks.workload import Workload, as_json
 from model.errors import HyansError
-from tests.servers import HYANS, environment
 
 
 class Run(NamedTuple):

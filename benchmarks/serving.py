@@ -15,10 +15,10 @@ from benchmarks.clocks import (
     wall_seconds,
 )
 from benchmarks.rivals import Extractor, keybert_extractor, yake_extractor
+from benchmarks.servers import Hyans, hyans_server
 from benchmarks.table import Row, compare, figure
 from benchmarks.workload import CannotMeasureError, Workload, as_json
 from model.record import Record
-from tests.servers import Hyans, hyans_server
 
 CLIENTS = 64
 RIVAL_PHRASES = 10  # As many as our `max_present`. YAKE is slower at its default of 20.

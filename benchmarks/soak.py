@@ -15,10 +15,10 @@ import orjson
 import psutil
 import typer
 
+from benchmarks.servers import Hyans, hyans_server
 from benchmarks.workload import read_sample
 from model.errors import HyansError
 from model.record import Record
-from tests.servers import Hyans, hyans_server
 
 READINGS = 10
 ROUND = 2_000  # Records held in memory at once.

@@ -29,9 +29,30 @@ ModelFlag = Annotated[
 ]
 
 
+def _known_encoding(name: str | None) -> str | None:
+    if name is not None:
+        try:
+            "text".encode(name)  # Unlike a look-up, this also refuses codecs such as base64.
+        except (LookupError, ValueError):
+            examples = "such as utf-8, cp1252 or latin2"
+            raise HyansError(f"--encoding must name an encoding, {examples}: {name!r}") from None
+    return name
+
+
+EncodingFlag = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The encoding of the input files, such as `latin2`.",
+        show_default="UTF-8, or what the file says",
+        callback=_known_encoding,
+    ),
+]
+
+
 @contextmanager
 def needing_extra(extra: str) -> Iterator[None]:
-    """Round the imports of a command that a plain install cannot run."""
+    """Turns a failed import into a message that names the extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

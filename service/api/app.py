@@ -12,6 +12,7 @@ from starlette.types import ASGIApp
 from service.api import metrics
 from service.api.cache import Cache
 from service.api.failures import respond_to_failure
+from service.api.http.cors import allow_origins
 from service.api.observer import Observer
 from service.api.openapi import complete_document
 from service.api.predictor import Predictor
@@ -36,6 +37,7 @@ def create_app(
     add_status_routes(app, about, predictor.worker, is_draining)
     add_page_routes(app)
     complete_document(app, needs_key=about["auth_required"])
+    served = allow_origins(served, settings.cors_origin)
     return Observer(served, routes=(route.path for route in app.routes if isinstance(route, Route)))
 
 

@@ -1,17 +1,19 @@
 """Every setting of the server: each field is read from the variable HYANS_<NAME>."""
 
+import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from model.errors import HyansError
 
 MIB = 2**20
 WORK_PER_SECOND = 500  # A cautious rate for one core, in windows x beam width.
 LEAST_DEFAULT_WORK = 4000  # However short the deadline, the longest record fits at any width.
+ORIGIN = re.compile(r"\*|https?://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 
 
 def _default_record_chars(earlier: dict[str, Any]) -> int:
@@ -24,6 +26,17 @@ def _default_bytes_in_flight(earlier: dict[str, Any]) -> int:
 
 def _default_work(earlier: dict[str, Any]) -> int:
     return int(max(LEAST_DEFAULT_WORK, WORK_PER_SECOND * earlier["request_timeout_seconds"]))
+
+
+def _as_browsers_send(origin: str) -> str:
+    """An origin in lower case, without a closing slash or its scheme's default port."""
+    origin = origin.lower().removesuffix("/")
+    if not ORIGIN.fullmatch(origin):
+        raise ValueError(
+            "an origin is a scheme, a host in ASCII and perhaps a port, with no path: "
+            "https://deposit.example.org"
+        )
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 class Settings(BaseSettings):
@@ -40,6 +53,7 @@ class Settings(BaseSettings):
     threads: int | None = Field(None, ge=1)
     api_key: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    cors_origin: Annotated[tuple[str, ...], NoDecode] = ()
 
     redis_url: SecretStr | None = None
     cache_bytes: int = Field(32 * MIB, ge=0)  # The in-process cache; 0 turns it off.
@@ -60,6 +74,13 @@ class Settings(BaseSettings):
     @classmethod
     def _ignore_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("cors_origin", mode="before")
+    @classmethod
+    def _read_origins(cls, value: str | list[str]) -> list[str]:
+        """The flag is repeated; the variable lists its values between commas."""
+        origins = value.replace(",", " ").split() if isinstance(value, str) else value
+        return [_as_browsers_send(origin) for origin in origins]
 
     @field_validator("api_key", "redis_url")
     @classmethod

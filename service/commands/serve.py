@@ -30,6 +30,14 @@ def serve(
         typer.Option(help="Where the model runs. `cuda` never falls back.", show_default="auto"),
     ] = None,
     threads: ThreadsFlag = None,
+    cors_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="URL",
+            help="Let web pages on this origin call the API. May be repeated.",
+            show_default="none",
+        ),
+    ] = None,
 ) -> None:
     """Serve keyphrases over HTTP.
 
@@ -41,6 +49,12 @@ def serve(
         from service.api.settings import load_settings
 
     settings = load_settings(
-        host=host, port=port, model=model, redis_url=redis_url, device=device, threads=threads
+        host=host,
+        port=port,
+        model=model,
+        redis_url=redis_url,
+        device=device,
+        threads=threads,
+        cors_origin=cors_origin or None,
     )
     run_server(settings)

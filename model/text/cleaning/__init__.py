@@ -1,17 +1,17 @@
 """From a field as it was sent to the words it holds, remembering where each came from."""
 
-from model.record import FieldName
-from model.text.cleaning import characters, labels, latex, lines, markup, notices
-from model.text.cleaning.edits import CleanText, Step
+from model.record import FIELD_NAMES, FieldName
+from model.text.cleaning import addresses, breaks, characters, labels, latex, lines, markup, notices
+from model.text.cleaning.edits import CleanText, Step, leaving_breaks
+from model.text.cleaning.pdf import accents, glyphs, ligatures
+from model.text.cleaning.tags import glued_words, subscripts
 
 __all__ = ["CleanText", "clean"]
 
 # Each step sees what the one before left: entities hide tags, tags hold LaTeX, and LaTeX accents
 # need composing. Line breaks last until the end because they show hyphenation and headings.
-_CHARACTERS = (markup.decode_entities, characters.repair_mojibake, characters.simplify)
-_MARKUP = (
-    markup.drop_unread_elements,
-    markup.drop_tags,
+_DECODING = (markup.decode_entities, characters.repair_mojibake)
+_LATEX = (
     latex.undouble_backslashes,
     latex.unwrap_math,
     latex.render_commands,
@@ -19,19 +19,62 @@ _MARKUP = (
     markup.drop_markdown_emphasis,
 )
 _WORDS = (characters.compose, lines.join_broken_words)
-_BOILERPLATE = (notices.drop_copyright, labels.drop_labels, notices.drop_placeholders)
 
-_STEPS: dict[FieldName, tuple[Step, ...]] = {
-    "title": (*_CHARACTERS, *_MARKUP, *_WORDS),
-    "abstract": (*_CHARACTERS, markup.drop_section_titles, *_MARKUP, *_WORDS, *_BOILERPLATE),
-    "text": (*_CHARACTERS, *_MARKUP, *_WORDS, *_BOILERPLATE),
+
+def _steps_of_tokenisation_1(field: FieldName) -> list[Step]:
+    """Stored models were trained on the text that these give, so none of them may change."""
+    steps: list[Step] = [*_DECODING, characters.simplify]
+    if field == "abstract":
+        steps.append(markup.drop_section_titles)
+    steps += [markup.drop_unread_elements, markup.drop_tags, *_LATEX, *_WORDS]
+    if field != "title":
+        steps += [notices.drop_copyright, labels.drop_labels, notices.drop_placeholders]
+    return [*steps, lines.collapse_spaces]
+
+
+def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
+    steps: list[Step] = [
+        *_DECODING,
+        glyphs.restore_glyphs,
+        ligatures.join_split_words,
+        characters.simplify,
+    ]
+    if field == "abstract":
+        steps.append(markup.drop_section_titles)
+    steps += [
+        markup.drop_unread_elements,
+        subscripts.mend_spaces,
+        glued_words.drop_indents,
+        glued_words.drop_tags,
+        addresses.drop_addresses,
+        breaks.mark_latex_blocks,
+        *_LATEX,
+        accents.attach_accents,
+        accents.restore_dots,
+        *_WORDS,
+    ]
+    if field != "title":
+        steps += [
+            notices.drop_copyright,
+            leaving_breaks(labels.drop_labels),
+            leaving_breaks(notices.drop_placeholders),
+            breaks.mark_line_breaks,
+        ]
+    return [*steps, breaks.collapse_spaces]
+
+
+_STEPS = {
+    1: {field: _steps_of_tokenisation_1(field) for field in FIELD_NAMES},
+    2: {field: _steps_of_tokenisation_2(field) for field in FIELD_NAMES},
 }
-_STEPS_OF_TOKENISATION = {1: _STEPS, 2: _STEPS}
 
 
 def clean(raw: str, field: FieldName, tokenisation: int = 2) -> CleanText:
-    """The field's words in NFC, one space apart, in time linear in its length."""
+    """The field's words in NFC, one space apart, in time linear in its length.
+
+    From tokenisation 2, a line feed stands in place of the space wherever no phrase may cross.
+    """
     cleaned = CleanText(raw)
-    for step in (*_STEPS_OF_TOKENISATION[tokenisation][field], lines.collapse_spaces):
+    for step in _STEPS[tokenisation][field]:
         cleaned = cleaned.after(step)
     return cleaned

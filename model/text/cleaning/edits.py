@@ -11,6 +11,9 @@ from itertools import chain
 Edit = tuple[int, int, str]  # Start, end, replacement.
 Step = Callable[[str], Iterable[Edit]]  # Its edits come in order and do not overlap.
 
+BREAK = "\n\n"  # Between steps, a blank line is a break; one line end may be a hard wrap.
+_WORD = re.compile(r"[^\W_]{1,40}")
+
 
 def substitutions(
     pattern: re.Pattern[str], text: str, replace: str | Callable[[re.Match[str]], str]
@@ -68,3 +71,20 @@ class CleanText:
             bounds.extend((start, end, new_start, written))
         edited.write(self.text[read:])
         return CleanText(edited.getvalue(), (*self._revisions, _Revision(bounds)))
+
+
+def leaving_breaks(step: Step) -> Step:
+    """The same step, with a paragraph break in place of each thing that it cuts out."""
+    return lambda text: ((start, end, BREAK) for start, end, _ in step(text))
+
+
+def word_before(text: str, position: int) -> str:
+    """The letters and digits that end at `position`, 40 at most."""
+    backwards = _WORD.match(text[max(0, position - 40) : position][::-1])
+    return backwards[0][::-1] if backwards else ""
+
+
+def word_after(text: str, position: int) -> str:
+    """The letters and digits that start at `position`, 40 at most."""
+    word = _WORD.match(text, position)
+    return word[0] if word else ""

@@ -5,8 +5,8 @@ import pytest
 from model.text.cleaning import clean
 
 MARKUP = [
-    ("<jats:p>One.</jats:p><jats:p>Two.</jats:p>", "One. Two."),
-    ("flash<br/>memory<li>disk</li>tape", "flash memory disk tape"),
+    ("<jats:p>One.</jats:p><jats:p>Two.</jats:p>", "One.\nTwo."),
+    ("flash<br/>memory<li>disk</li>tape", "flash\nmemory\ndisk\ntape"),
     ("<b>gar</b>bage in <SPAN class='x'>RAM</SPAN>", "garbage in RAM"),
     ("&amp;amp;lt;i&amp;amp;gt;E. coli&amp;lt;/i&amp;gt; &amp;amp; yeast", "E. coli & yeast"),
     ("caf&eacute; caf&#233; caf&#xE9;&nbsp;menu", "café café café menu"),
@@ -20,7 +20,7 @@ MARKUP = [
     ("<tex-math><![CDATA[$\\beta$]]></tex-math>-decay", "β-decay"),
     ("<style>p {color: red}</style>seen<!-- unseen --><script>a<b</script>", "seen"),
     ('<a title="a > b">link</a>', "link"),
-    ("<o:p>pasted</o:p><made-up>words</made-up>", "pasted words"),
+    ("<o:p>pasted</o:p><made-up>words</made-up>", "pasted\nwords"),
     ("tumours<xref rid='b1'>12</xref>", "tumours 12"),
     ("**C**overage of *rare words*", "Coverage of rare words"),
 ]
@@ -69,13 +69,16 @@ LABELS = [
     ("Abstract Sorting is hard.", "Sorting is hard."),
     ("AbstractWe sort.", "We sort."),
     ("<h2>Summary</h2><p>mRNA decays.</p>", "mRNA decays."),
-    ("Abstract\nBackground\nRats eat.\nMethods\nMice too.", "Rats eat. Mice too."),
-    ("<b>Aims:</b> To see. MATERIALS AND\nMETHODS: Eyes.", "To see. Eyes."),
-    ("Design/methodology/approach – Polls. Findings – None.", "Polls. None."),
-    ("Purpose Rats eat. Methods Mice ran. Conclusions Cats won.", "Rats eat. Mice ran. Cats won."),
+    ("Abstract\nBackground\nRats eat.\nMethods\nMice too.", "Rats eat.\nMice too."),
+    ("<b>Aims:</b> To see. MATERIALS AND\nMETHODS: Eyes.", "To see.\nEyes."),
+    ("Design/methodology/approach – Polls. Findings – None.", "Polls.\nNone."),
+    (
+        "Purpose Rats eat. Methods Mice ran. Conclusions Cats won.",
+        "Rats eat.\nMice ran.\nCats won.",
+    ),
     ("WHAT IS KNOWN ALREADY: Little.", "Little."),
     ("<sec><title>Why it matters</title><p>Rats eat.</p></sec>", "Rats eat."),
-    ("rats eat . results : mice too .", "rats eat . mice too ."),
+    ("rats eat . results : mice too .", "rats eat .\nmice too ."),
 ]
 NOTICES = [
     ("We sort. © 2021 Example Press Ltd. All rights reserved.", "We sort."),
@@ -107,7 +110,7 @@ REAL_WORDS = [
     "BERT: a model (e.g. AIME25).",
     "It costs $5 to $10, or $20-$30, ~5% more.",
     "C++, C#, C--, A* and RRT* take 2*n*m steps over TCP\\IP.",
-    "AT&T and R&D; snake_case at https://example.org/?a=1&copy=2",
+    "AT&T and R&D; snake_case in ?a=1&copy=2",
     "We study the law. Copyright protects authors. Tixel© does not.",
     "(a) Rats. (b) Mice. (c) 2000 cats were seen.",
     "Short- and long-term, in- or out-patient – and more — care.",
@@ -120,6 +123,7 @@ REAL_WORDS = [
 )
 def test_dirt_goes(dirty, expected):
     assert clean(dirty, "abstract").text == expected
+    assert clean(dirty, "abstract", tokenisation=1).text == expected.replace("\n", " ")
 
 
 @pytest.mark.parametrize("text", REAL_WORDS)
@@ -134,7 +138,7 @@ def test_a_title_has_no_labels_or_notices(title):
 
 def test_headings_of_a_full_text_are_read():
     body = "<sec><title>Flash memory</title><p>It wears out.</p></sec>"
-    assert clean(body, "text").text == "Flash memory It wears out."
+    assert clean(body, "text").text == "Flash memory\nIt wears out."
 
 
 @pytest.mark.parametrize("raw", ["", " \n ", "<p>&nbsp;</p>", "<jats:title>Abstract</jats:title>"])

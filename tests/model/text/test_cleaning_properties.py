@@ -15,6 +15,9 @@ FRAGMENTS = [
     *("<i>", "</i>", "<p ", "<sub>", "<math>", "</math>", "<script>", "</script>", "<!--", "-->"),
     *("<sec>", "<title>", "&amp;", "&lt;", "&#", "\\(", "\\)", "\\cite", "\\frac{", '\\"', "\\rm "),
     *("Abstract", "Results", "METHODS: ", " and ", "Copyright 2020", "word", "-\n", "**", ". "),
+    *"´¨ˇıﬁ₂\x0c\uf062\ufffd@/eOs",
+    *("</sub>", "<sup>", "</sup>", "(cid:12)", "fi ", "eld", "$_2$", "http://", ".org", "\n "),
+    *("\\section{", "\\item", "\n- ", "\nReferences\n", "Smith, J. (2001) ", "<ref-list>", "CO"),
 ]
 
 
@@ -24,7 +27,7 @@ def test_a_dirtied_field_gives_the_clean_text_and_the_place_of_every_word(record
     for seed in range(60):
         dirtied = dirty(record[field], field, random.Random(seed))
         cleaned = clean(dirtied.raw, field)
-        assert cleaned.text == record[field], dirtied.raw
+        assert cleaned.text.replace(".\n", ". ") == record[field], dirtied.raw
         assert {span: cleaned.source_span(*span) for span in dirtied.places} == dirtied.places
 
 
@@ -35,7 +38,8 @@ def test_any_text_cleans_to_tidy_unicode_with_ordered_spans():
         cleaned = clean(raw, "abstract")
         text = cleaned.text
         assert unicodedata.is_normalized("NFC", text), ascii(raw)
-        assert text.isprintable() and text == " ".join(text.split()), ascii(raw)
+        spaced = text.replace("\n", " ")
+        assert spaced.isprintable() and spaced == " ".join(text.split()), ascii(raw)
         spans = [cleaned.source_span(position, position + 1) for position in range(len(text))]
         assert all(0 <= start < end <= len(raw) for start, end in spans), ascii(raw)
         assert spans == sorted(spans), ascii(raw)

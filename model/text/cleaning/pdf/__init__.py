@@ -1,0 +1,1 @@
+"""Damage that is done to text when it is copied out of a PDF."""

@@ -1,0 +1,1 @@
+"""The spaces that publishers lose or add around inline tags."""

@@ -11,6 +11,7 @@ from service.commands.evaluate import evaluate
 from service.commands.export import export
 from service.commands.predict import predict
 from service.commands.serve import serve
+from service.commands.streams import guard_standard_streams
 from service.commands.train import TrainCommand, train
 
 COULD_NOT_RUN = 2
@@ -26,15 +27,16 @@ for command in (serve, predict, train, export, evaluate):
     app.command(cls=TrainCommand if command is train else None)(command)
 
 
-class _Notices(logging.Handler):
-    """Looks stderr up each time, because a progress bar replaces it to keep below the text."""
+class _StderrHandler(logging.Handler):
+    """Logs to whatever `sys.stderr` is at the time, since a progress bar replaces it."""
 
     def emit(self, record: logging.LogRecord) -> None:
         print(self.format(record), file=sys.stderr)
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s", handlers=[_Notices()])
+    guard_standard_streams()
+    logging.basicConfig(format="%(message)s", handlers=[_StderrHandler()])
     logging.getLogger("hyans").setLevel(logging.INFO)
     try:
         app()

@@ -83,6 +83,8 @@ def _name(file: str) -> str:
 
 def _size(file: str) -> int | None:
     if file == STDIN:
+        if sys.stdin is None:
+            raise HyansError("cannot read stdin: it is closed")
         return None
     try:
         status = Path(file).stat()

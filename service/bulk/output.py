@@ -93,8 +93,9 @@ class ResumableOutput(Output):
 @contextmanager
 def open_output(path: Path | None, writer: Writer, fresh: State | None) -> Iterator[Output]:
     """`fresh` is the state of this run before its first record, or None if it cannot resume."""
+    if path is None and sys.stdout is None:
+        raise HyansError("cannot write the results: stdout is closed; name a file with -o")
     if path is None or _is_stream(path):
-        sys.stdout.flush()
         with io.FileIO(path or sys.stdout.fileno(), "a", closefd=bool(path)) as stream:
             yield Output(stream, str(path or "the output"), writer, State())
         return

@@ -1,38 +1,35 @@
-// Made-up records. None describes a real study.
+// Made-up records; none describes a real study. Like many real abstracts, each leaves its field's
+// obvious heading unsaid, so that the model has an absent phrase to suggest.
 
 export const EXAMPLES = [
   {
-    name: "Plain text",
-    title: "Collaborative filtering with graph neural networks",
+    name: "Humanities",
+    title: "Body and perception in Husserl and Merleau-Ponty",
     abstract:
-      "Recommender systems serve new users badly, because collaborative filtering has no " +
-      "ratings to learn from. We link users and items through a knowledge graph and train a " +
-      "graph neural network to pass preferences along its edges. On three public data sets of " +
-      "implicit feedback, the method ranks items better than matrix factorization after only " +
-      "two clicks, and the paths that it follows explain each recommendation.",
+      "This thesis asks how the lived body gives us a world. Husserl describes perception " +
+      "through the intentionality of consciousness, yet his late manuscripts ground " +
+      "subjectivity in touch and movement. I argue that Merleau-Ponty, reading them beside " +
+      "Heidegger, turns this tension into an ontology of the flesh, in which our experience of " +
+      "others comes before the Cartesian division of subject and object.",
   },
   {
-    name: "JATS",
-    title: "Gut microbiota and insulin resistance in type 2 diabetes",
+    name: "Medicine (JATS)",
+    title: "Plasma tau and amyloid plaques in mild cognitive impairment",
     abstract:
-      "<jats:title>Abstract</jats:title><jats:p>BACKGROUND: The gut microbiota may contribute " +
-      "to insulin resistance. METHODS: We gave dietary fibre or placebo to 120 adults with type " +
-      "2 diabetes for twelve weeks. RESULTS: Fibre raised short-chain fatty acids and the " +
-      "abundance of <jats:italic>Akkermansia muciniphila</jats:italic>, and insulin resistance " +
-      "fell (p &lt; 0.05).</jats:p>",
+      "<jats:p>METHODS: We followed 412 older adults with mild cognitive impairment for five " +
+      "years, and measured phosphorylated tau in plasma and cerebrospinal fluid. RESULTS: High " +
+      "plasma tau predicted amyloid plaques on positron emission tomography, hippocampal " +
+      "atrophy and memory loss (p &lt; 0.01), above all in carriers of " +
+      "<jats:italic>APOE4</jats:italic>.</jats:p>",
   },
   {
-    name: "LaTeX",
-    title: 'A finite element method for the nonlinear Schr{\\"o}dinger equation',
+    name: "Computing (LaTeX)",
+    title: "Suggesting films to new users with graph neural networks",
     abstract:
-      'We discretise the nonlinear Schr{\\"o}dinger equation with a \\emph{finite element ' +
-      "method} in space and the Crank--Nicolson scheme in time. The scheme conserves mass and " +
-      "energy. We prove error estimates of order $\\mathcal{O}(h^2)$ and confirm them by " +
-      "numerical experiments with adaptive mesh refinement.",
-  },
-  {
-    name: "Title only",
-    title: "Query expansion for cross-language information retrieval in digital libraries",
-    abstract: "",
+      "A new user has rated too few items for \\emph{matrix factorization} to learn their " +
+      "preferences. We link users and items through a knowledge graph, and train a graph " +
+      "neural network on implicit feedback. On MovieLens and Netflix ratings, our top-$N$ " +
+      "recommendations are 12\\% more accurate after only two clicks, which eases the " +
+      "cold-start problem.",
   },
 ];

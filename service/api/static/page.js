@@ -1,116 +1,79 @@
-// Joins the form, the service and the result.
+// Joins the form, the service, the result card and the curl command.
 
-import { EXAMPLES } from "./examples.js";
-import { byId, element, showPhrases } from "./result.js";
-import { Problem, curlCommand, fetchInfo, fetchKeyphrases } from "./service.js";
+import { showFirstPlace } from "./answer.js";
+import { copyCommand, showCommand } from "./command.js";
+import { byId } from "./dom.js";
+import { currentRequest, isBlank, offerExamples, offerThesauri, setReadAnyway } from "./form.js";
+import { problemMessage } from "./messages.js";
+import { revealResult, showProblem, showProgress, showResult } from "./result.js";
+import { Problem, fetchInfo, fetchKeyphrases } from "./service.js";
+
+const DEFAULT_DEADLINE_SECONDS = 30;
+const GRACE_SECONDS = 5; // A server that is only slow says so itself, at its deadline.
 
 const form = byId("record");
-let checkLanguage = true;
-let inFlight = new AbortController();
+let limits; // The server's, once /info has answered.
+let inFlight = null; // The AbortController of the request that the page waits for.
+let hasAsked = false;
 
-function currentRequest() {
-  const options = { explain: true };
-  if (byId("more").checked) options.min_score = 0;
-  if (!checkLanguage) options.check_language = false;
-  return { title: byId("title").value, abstract: byId("abstract").value, options };
-}
-
-async function findKeyphrases() {
-  inFlight.abort(); // A slow answer must not overwrite a newer one.
+async function findKeyphrases({ reveal = true } = {}) {
+  inFlight?.abort(); // A slow answer must not overwrite a newer one.
   const { signal } = (inFlight = new AbortController());
   const request = currentRequest();
-  showCommand();
-  setBusy(true);
+  const key = byId("key").value.trim();
+  const deadlineSeconds = limits?.request_timeout_seconds ?? DEFAULT_DEADLINE_SECONDS;
+  const timeoutSeconds = deadlineSeconds + GRACE_SECONDS;
+  hasAsked = true;
+  refresh();
+  if (reveal) revealResult("nearest"); // So that the wait is seen too.
   try {
-    if (!request.title.trim() && !request.abstract.trim()) {
-      byId("title").focus();
-      throw new Problem("Enter a title or an abstract, or pick an example.");
-    }
-    const result = await fetchKeyphrases(request, byId("key").value.trim(), signal);
-    if (!signal.aborted) showResult(request, result);
+    if (isBlank(request)) throw new Problem("empty");
+    const result = await fetchKeyphrases(request, { key, signal, timeoutSeconds });
+    if (signal.aborted) return;
+    showResult(request, result, readAnyway);
+    if (reveal) revealResult();
+    if (!limits) loadInfo();
   } catch (problem) {
-    if (!signal.aborted) showProblem(problem);
+    if (problem.code === "invalid_request") await loadInfo(); // The thesauri may have changed.
+    if (signal.aborted) return;
+    reportProblem(problem, key);
   }
+  inFlight = null;
+  refresh();
 }
 
-function setBusy(busy) {
-  byId("result").classList.toggle("busy", busy);
-  byId("status").textContent = busy ? "Reading…" : "";
-}
-
-function clearResult() {
-  setBusy(false);
-  for (const id of ["welcome", "answer", "anyway"]) byId(id).hidden = true;
-  for (const id of ["problem", "warnings"]) byId(id).replaceChildren();
-}
-
-function showResult(request, { status, keyphrases, warnings, error }) {
-  if (error) throw new Problem(error.message);
-  const focusWasInResult = byId("result").contains(document.activeElement);
-  clearResult();
-  byId("warnings").append(...warnings.map(({ message }) => element("p", "notice", message)));
-  byId("anyway").hidden = !warnings.some(({ code }) => code === "unsupported_language");
-  byId("answer").hidden = status !== "ok";
-  byId("status").textContent = status === "ok" ? `${keyphrases.length} found` : "Skipped";
-  showPhrases(request, keyphrases);
-  if (focusWasInResult) byId("result-heading").focus();
-  revealResult();
-}
-
-function showProblem({ message, status }) {
-  clearResult();
-  if (status === 401) {
-    askForKey();
+function reportProblem(problem, key) {
+  showProblem(currentRequest(), problemMessage(problem, limits, Boolean(key)));
+  if (problem.code === "empty") byId("title").focus();
+  if (problem.code === "unauthorized") {
+    byId("key-field").hidden = false;
     byId("key").focus();
-    message = byId("key").value ? "That API key was not accepted." : "Enter the API key first.";
   }
-  byId("problem").append(element("p", "notice", message));
-  revealResult(status === 401 ? "nearest" : "start");
+  revealResult("nearest");
 }
 
-/** On a narrow screen the result lies below the form, perhaps out of sight. */
-function revealResult(block = "start") {
-  const stacked = byId("result").offsetTop > form.offsetTop;
-  if (stacked) byId("result").scrollIntoView({ block });
+function readAnyway(wanted) {
+  setReadAnyway(wanted);
+  findKeyphrases();
 }
 
-function askForKey() {
-  byId("key-field").hidden = false;
-  showCommand();
+/** Brings the result card and the command into line with the form. */
+function refresh() {
+  showProgress(currentRequest(), inFlight !== null);
+  showCommand(currentRequest(), !byId("key-field").hidden);
 }
 
-function showCommand() {
-  byId("curl").textContent = curlCommand(currentRequest(), !byId("key-field").hidden);
-  byId("copied").textContent = "";
-}
-
-async function copyCommand() {
-  let copied = true;
+async function loadInfo() {
   try {
-    await navigator.clipboard.writeText(byId("curl").textContent);
-  } catch {
-    // Browsers offer no clipboard API to a page that came over plain HTTP from another machine.
-    getSelection().selectAllChildren(byId("curl"));
-    copied = document.execCommand("copy");
+    const info = await fetchInfo();
+    limits = info.limits;
+    byId("about").textContent = `hyans ${info.version} · ${info.model} · ${info.device}`;
+    byId("key-field").hidden = !info.auth_required;
+    offerThesauri(info.thesauri ?? []);
+  } catch (problem) {
+    if (!hasAsked) showProblem(currentRequest(), problemMessage(problem));
   }
-  byId("copied").textContent = copied ? "Copied" : "Selected: copy it now";
-}
-
-function exampleButton({ name, title, abstract }) {
-  const button = element("button", "example", name);
-  button.type = "button";
-  button.addEventListener("click", () => {
-    byId("title").value = title;
-    byId("abstract").value = abstract;
-    checkLanguage = true;
-    findKeyphrases();
-  });
-  return button;
-}
-
-function showInfo({ version, model, device, auth_required }) {
-  byId("about").textContent = `hyans ${version} · ${model} · ${device}`;
-  if (auth_required) askForKey();
+  refresh();
 }
 
 form.addEventListener("submit", (event) => {
@@ -122,18 +85,19 @@ form.addEventListener("keydown", (event) => {
   event.preventDefault();
   form.requestSubmit();
 });
-form.addEventListener("input", ({ target }) => {
-  if (target.id === "title" || target.id === "abstract") checkLanguage = true;
-  showCommand();
-});
-byId("more").addEventListener("change", () => {
-  if (!byId("answer").hidden) findKeyphrases();
-});
-byId("anyway").addEventListener("click", () => {
-  checkLanguage = false;
+form.addEventListener("input", refresh);
+for (const option of [byId("more"), byId("thesaurus")]) {
+  option.addEventListener("change", () => {
+    if (hasAsked && !isBlank(currentRequest())) findKeyphrases({ reveal: false });
+  });
+}
+byId("update").addEventListener("click", () => {
+  byId("result-heading").focus(); // The button is about to go.
   findKeyphrases();
 });
+byId("show-place").addEventListener("click", showFirstPlace);
 byId("copy").addEventListener("click", copyCommand);
-byId("examples").append(...EXAMPLES.map(exampleButton));
-showCommand();
-fetchInfo().then(showInfo, showProblem);
+window.addEventListener("pageshow", refresh); // Going back restores the form without an event.
+offerExamples({ onExample: findKeyphrases, onUndo: refresh });
+refresh();
+loadInfo();

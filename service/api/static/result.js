@@ -1,98 +1,94 @@
-// Draws a result. Text from the record or the server only ever becomes text nodes.
+// The result card: a result with its warnings, or a problem, and whether either is still current.
 
-const FIELDS = ["title", "abstract"];
-const FAINTEST_SHADE = 0.2;
+import { showAnswer, showWhereReadingStopped } from "./answer.js";
+import { button, byId, element } from "./dom.js";
+import { READ_ANYWAY, warningMessage } from "./messages.js";
 
-export const byId = (id) => document.getElementById(id);
+let shownRequest = null; // As JSON: the request whose result or problem is on the card.
+let summary = ""; // What the status line says of that result.
 
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
+/** `onReadAnyway` is called with whether the user wants foreign text read as English. */
+export function showResult(request, result, onReadAnyway) {
+  const hadFocus = byId("result").contains(document.activeElement);
+  clear();
+  shownRequest = JSON.stringify(request);
+  summary = summarise(result);
+  byId("warnings").append(...warningNotices(request, result, onReadAnyway));
+  byId("answer").hidden = result.status !== "ok";
+  showAnswer(request, result);
+  if (hadFocus) byId("result-heading").focus(); // What had it is gone.
 }
 
-/** Lists the phrases and highlights them in `record`; choosing one shades its evidence. */
-export function showPhrases(record, phrases) {
-  const buttons = new Map(phrases.map((phrase) => [phrase, phraseButton(phrase)]));
-  let chosen;
+/** The message stays until the form no longer stands for `request`. */
+export function showProblem(request, message) {
+  const hadFocus = byId("result").contains(document.activeElement);
+  clear();
+  shownRequest = JSON.stringify(request);
+  byId("problem").append(notice(message));
+  if (hadFocus) byId("result-heading").focus();
+}
 
-  function choose(phrase) {
-    chosen = phrase;
-    buttons.forEach((button, own) => button.setAttribute("aria-pressed", own === chosen));
-    for (const field of FIELDS) {
-      byId(`marked-${field}`).replaceChildren(marked(record, field, phrases, chosen));
+/**
+ * Sets the card against the request that the form now stands for. A result for another request
+ * is greyed and called out of date, and a problem with another request is taken away.
+ */
+export function showProgress(request, busy) {
+  const changed = shownRequest !== null && shownRequest !== JSON.stringify(request);
+  if (byId("problem").hasChildNodes() && (changed || busy)) {
+    clear();
+    byId("welcome").hidden = false;
+  }
+  const stale = changed && shownRequest !== null;
+  byId("result").classList.toggle("busy", busy);
+  byId("result").classList.toggle("stale", stale);
+  byId("stale").hidden = !stale || busy;
+
+  let status = summary;
+  if (stale) status = "Out of date";
+  if (busy) status = "Reading…";
+  // Writing the same words again would have a screen reader repeat them at each keystroke.
+  if (byId("status").textContent !== status) byId("status").textContent = status;
+}
+
+/** On a narrow screen the result lies below the form, perhaps out of sight. */
+export function revealResult(block = "start") {
+  const stacked = byId("result").offsetTop > byId("record").offsetTop;
+  if (stacked) byId("result").scrollIntoView({ block });
+}
+
+function clear() {
+  shownRequest = null;
+  summary = "";
+  for (const id of ["welcome", "answer"]) byId(id).hidden = true;
+  for (const id of ["problem", "warnings"]) byId(id).replaceChildren();
+}
+
+function summarise({ status, keyphrases, subjects }) {
+  if (status !== "ok") return "Not read";
+  const count = ({ length }, noun) => `${length} ${noun}${length === 1 ? "" : "s"}`;
+  const phrases = count(keyphrases, "phrase");
+  return subjects ? `${count(subjects, "subject")}, ${phrases}` : phrases;
+}
+
+function warningNotices(request, { warnings, status }, onReadAnyway) {
+  const notices = warnings.map((warning) => {
+    const made = notice(warningMessage(warning, request, status));
+    if (warning.code === "unsupported_language") {
+      made.append(button("", () => onReadAnyway(true), "Read it as English anyway"));
     }
-    byId("attention").textContent = describeAttention(record, chosen);
-    document.querySelector(".weighed")?.scrollIntoView({ block: "nearest" });
+    if (warning.stopped_at) {
+      made.append(button("", showWhereReadingStopped, "Show where reading stopped"));
+    }
+    return made;
+  });
+  // With its check turned off the server gives no warning, so the page keeps one of its own.
+  if (request.options.check_language === false) {
+    const undo = button("", () => onReadAnyway(false), "Read only the English");
+    notices.unshift(notice(READ_ANYWAY, undo));
   }
-
-  buttons.forEach((button, phrase) => {
-    button.addEventListener("click", () => choose(phrase === chosen ? undefined : phrase));
-  });
-  for (const kind of ["present", "absent"]) {
-    const ofKind = phrases.filter((phrase) => phrase.kind === kind);
-    byId(kind).replaceChildren(...ofKind.map((phrase) => element("li", "", buttons.get(phrase))));
-  }
-  choose(undefined);
+  return notices;
 }
 
-function phraseButton({ text, score }) {
-  const figure = element("span", "score", score.toFixed(2));
-  const button = element("button", "phrase", element("span", "text", text), " ", figure);
-  button.type = "button";
-  button.style.setProperty("--score", score);
-  return button;
-}
-
-/** Spans overlap, so the field is cut at every edge and each piece is styled by what covers it. */
-function marked(record, field, phrases, chosen) {
-  const characters = codePoints(record, field);
-  const inField = (spans = []) => spans.filter((span) => span.field === field);
-  const present = inField(phrases.flatMap((phrase) => phrase.spans));
-  const [own, evidence] = [inField(chosen?.spans), inField(chosen?.evidence)];
-  const heaviest = Math.max(Number.MIN_VALUE, ...(chosen?.evidence ?? []).map((e) => e.weight));
-  const edges = [...present, ...evidence].flatMap(({ start, end }) => [start, end]);
-  const cuts = [...new Set([0, ...edges, characters.length])].sort((a, b) => a - b);
-
-  const pieces = document.createDocumentFragment();
-  cuts.slice(1).forEach((end, index) => {
-    const covers = (span) => span.start < end && end <= span.end;
-    let piece = characters.slice(cuts[index], end).join("");
-    const weighed = evidence.find(covers);
-    if (weighed) piece = shaded(piece, weighed.weight, heaviest);
-    if (present.some(covers)) piece = element("mark", markClass(chosen, own.some(covers)), piece);
-    pieces.append(piece);
-  });
-  return pieces;
-}
-
-function markClass(chosen, isOwn) {
-  if (!chosen) return "";
-  return isOwn ? "chosen" : "aside";
-}
-
-function shaded(text, weight, heaviest) {
-  const span = element("span", "weighed", text);
-  span.style.setProperty("--shade", Math.max(FAINTEST_SHADE, weight / heaviest));
-  span.title = `${percent(weight)} of the attention`;
-  return span;
-}
-
-/** The shading in words, for those who cannot see it or hover over it. */
-function describeAttention(record, phrase) {
-  if (!phrase) return "Choose a phrase to shade the words that attention weighed.";
-  const words = (phrase.evidence ?? []).map(({ field, start, end, weight }) => {
-    return `${codePoints(record, field).slice(start, end).join("")} ${percent(weight)}`;
-  });
-  return `Attention for “${phrase.text}”: ${words.join(", ") || "none recorded"}.`;
-}
-
-/** Spans count code points, where JavaScript strings count UTF-16 units. */
-function codePoints(record, field) {
-  return Array.from(record[field] ?? "");
-}
-
-function percent(share) {
-  return share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+function notice(message, ...actions) {
+  return element("div", "notice", element("p", "", message), ...actions);
 }

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import hyans_server
+from tests.service.page.actions import KEY
 from tests.service.page.browser import chromium
 
 expect.set_options(timeout=30_000)  # Milliseconds: a busy machine must not fail a test.
@@ -16,6 +17,13 @@ def browser():
 @pytest.fixture(scope="package")
 def server(browser):
     with hyans_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def strict_server(browser):
+    """A server that needs a key, reads one window, and refuses a long record."""
+    with hyans_server(api_key=KEY, max_windows=1, max_record_chars=20_000) as server:
         yield server
 
 
@@ -41,3 +49,10 @@ def visit(browser):
 @pytest.fixture
 def page(visit, server):
     return visit(server.url, permissions=["clipboard-read", "clipboard-write"])
+
+
+@pytest.fixture
+def strict_page(visit, strict_server):
+    page = visit(strict_server.url)
+    page.get_by_label("API key").fill(KEY)
+    return page

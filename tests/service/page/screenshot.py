@@ -6,17 +6,20 @@ from tests.servers import hyans_server
 from tests.service.page.browser import chromium
 
 PICTURE = Path(__file__).resolve().parents[3] / "docs" / "try-it.png"
+WIDTH = 1240
 
 
 def main():
     with hyans_server() as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1240, "height": 700}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 700}, device_scale_factor=1.5)
         page.goto(server.url)
-        page.get_by_label("Include less likely phrases").check()
-        page.get_by_role("button", name="Plain text").click()
-        page.locator(".phrase").first.click()
+        page.locator(".example").first.click()
+        page.locator(".phrase").last.click()  # An absent phrase, which has most need of explaining.
         page.mouse.move(0, 0)
-        page.screenshot(path=PICTURE, full_page=True)
+        # A window as tall as the page, or the explanation would float over the record.
+        height = page.evaluate("document.documentElement.scrollHeight")
+        page.set_viewport_size({"width": WIDTH, "height": height})
+        page.screenshot(path=PICTURE)
     print(f"Wrote {PICTURE}")
 
 

@@ -1,0 +1,1 @@
+"""Two small networks that place records and phrases in one space, and the phrase bank."""

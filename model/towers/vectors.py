@@ -1,0 +1,63 @@
+"""The arithmetic that both towers use: look-ups, int8 rows, softmax and a residual layer."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints
+
+_TINY = np.float32(1e-12)
+
+
+def rows_among(ascending: Ints, hashes: Ints) -> Ints:
+    """The place of each hash, in an array of any shape, among sorted ones, or -1."""
+    if not len(ascending):
+        return np.full(hashes.shape, -1)
+    rows = np.minimum(ascending.searchsorted(hashes), len(ascending) - 1)
+    return np.where(ascending[rows] == hashes, rows, -1)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scales each row to length 1. A row of zeros stays zeros."""
+    return vectors / _lengths(vectors)
+
+
+def softmax(logits: Floats) -> Floats:
+    """Normalises each row, where -inf marks padding. A row of padding alone gives zeros."""
+    highest = logits.max(axis=1, keepdims=True, initial=np.finfo(np.float32).min)
+    weights = np.exp(logits - highest)
+    shares: Floats = weights / np.maximum(weights.sum(axis=1, keepdims=True), _TINY)
+    return shares
+
+
+def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Rounds each row to int8, and gives the scale that multiplies it back."""
+    scales = np.maximum(np.abs(vectors).max(axis=1), _TINY) / np.float32(127)
+    return np.rint(vectors / scales[:, None]).astype(np.int8), scales
+
+
+def unit_rows(rounded: NDArray[np.int8]) -> Floats:
+    """The directions of rounded rows, made without a second copy, as the bank's are many."""
+    vectors = rounded.astype(np.float32)
+    vectors /= _lengths(vectors)
+    return vectors
+
+
+def _lengths(vectors: Floats) -> Floats:
+    """[rows, 1], and never zero."""
+    lengths: Floats = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), _TINY)
+    return lengths[:, None]
+
+
+class ResidualLayer(NamedTuple):
+    """The weights of a perceptron with one hidden layer, whose output is added to a vector."""
+
+    hidden: Floats  # [inputs, hidden size]
+    bias: Floats  # [hidden size]
+    output: Floats  # [hidden size, size]
+
+    def correction(self, inputs: Floats) -> Floats:
+        """From [n, inputs] to the [n, size] that is added."""
+        correction: Floats = np.maximum(inputs @ self.hidden + self.bias, 0) @ self.output
+        return correction

@@ -1,0 +1,43 @@
+"""The table of word vectors that both towers read."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints
+from model.towers.vectors import quantise, rows_among, unit
+
+
+class WordTable(NamedTuple):
+    """A vector for each stem, and the log of its weight in a record and in a phrase."""
+
+    stems: Ints  # [words], ascending
+    rounded: NDArray[np.int8]  # [words, size]
+    scales: Floats  # [words]: what turns a rounded row back into the vector
+    record_salience: Floats  # [words]
+    phrase_salience: Floats  # [words]
+
+    @classmethod
+    def of(
+        cls, stems: Ints, vectors: Floats, record_salience: Floats, phrase_salience: Floats
+    ) -> "WordTable":
+        """Rounds and sorts words that are given in any order."""
+        order = stems.argsort()
+        rounded, scales = quantise(vectors[order])
+        return cls(stems[order], rounded, scales, record_salience[order], phrase_salience[order])
+
+    def find(self, stems: Ints) -> Ints:
+        """The row of each stem, or -1."""
+        return rows_among(self.stems, stems)
+
+    def vectors(self, rows: Ints) -> Floats:
+        """[..., size]: the vector of each row, and zeros for -1."""
+        scales = self.scales[rows] * (rows >= 0)
+        vectors: Floats = self.rounded[rows] * scales[..., None]
+        return vectors
+
+    def pool(self, rows: Ints, weights: Floats) -> Floats:
+        """From [n, width] rows and weights to the [n, size] directions of the weighted sums."""
+        factors = weights * self.scales[rows]
+        return unit((factors[:, None, :] @ self.rounded[rows].astype(np.float32))[:, 0])

@@ -19,11 +19,10 @@ from model.architecture import Architecture
 from model.decoding.settings import Decoding
 from model.errors import HyansError
 from model.storage import checksum, read_checked, read_versioned, write_atomically
-from model.text.tokens import TOKENISATION
 from model.trained import TrainedModel, Weights
 from model.vocabulary.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
 
-FORMAT_VERSION = 1  # Also that of the graphs' inputs and outputs.
+FORMAT_VERSION = 2  # Also that of the graphs' inputs and outputs.
 MANIFEST_FILE, WEIGHTS_FILE = "manifest.json", "weights.safetensors"
 ENCODER_FILE, DECODER_FILE, ROWS_FILE = "encoder.onnx", "decoder_step.onnx", "rows.onnx"
 FILES = (ENCODER_FILE, DECODER_FILE, ROWS_FILE, WEIGHTS_FILE, WORDS_FILE, COUNTS_FILE)
@@ -31,14 +30,14 @@ FILES = (ENCODER_FILE, DECODER_FILE, ROWS_FILE, WEIGHTS_FILE, WORDS_FILE, COUNTS
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
-    tokenisation: int = TOKENISATION
+    tokenisation: int
     architecture: Architecture
     decoding: Decoding
     provenance: dict[str, Any]
     checksums: dict[str, str]
 
     def digest(self) -> str:
-        """Of everything that bears on a result."""
+        """A checksum of everything in the bundle that bears on a result."""
         return checksum(self.model_dump_json(exclude={"provenance"}).encode())
 
 
@@ -74,11 +73,18 @@ def open_bundle(folder: Path) -> Bundle:
     if not path.exists() and (folder / "checkpoint.json").exists():
         raise HyansError(f"{folder} is a checkpoint, not a bundle: run `hyans export` on it first")
     try:
-        manifest = Manifest(**read_versioned(path, "bundle", FORMAT_VERSION))
+        manifest = Manifest(**_upgraded(read_versioned(path, "bundle", FORMAT_VERSION)))
     except ValidationError as error:
         raise HyansError(f"{path} is damaged at {error.errors()[0]['loc']}") from error
     files = {name: read_checked(folder / name, manifest.checksums.get(name, "")) for name in FILES}
-    return Bundle(folder, manifest, Vocabulary.from_files(files))
+    return Bundle(folder, manifest, Vocabulary.from_files(files, manifest.tokenisation))
+
+
+def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored manifest in today's terms. Format 1 knew no towers."""
+    if stored["format_version"] == 1 and isinstance(stored.get("architecture"), dict):
+        stored["architecture"]["towers"] = False
+    return stored
 
 
 def pack_weights(weights: Weights) -> tuple[bytes, dict[str, StoredArray]]:
@@ -94,6 +100,7 @@ def pack_weights(weights: Weights) -> tuple[bytes, dict[str, StoredArray]]:
 def write_bundle(folder: Path, model: TrainedModel, graphs_and_weights: dict[str, bytes]) -> None:
     files = graphs_and_weights | model.vocabulary.to_files()
     manifest = Manifest(
+        tokenisation=model.vocabulary.tokeniser.version,
         architecture=model.architecture,
         decoding=model.decoding,
         provenance=model.provenance,

@@ -26,7 +26,8 @@ class Architecture(BaseModel):
     segment_tokens: int = Field(48, ge=0)
     token_features: bool = True
     span_head: bool = True
-    subject_head: bool = True
+    subject_head: bool = True  # Whether the model has a phrase bank.
+    towers: bool = False  # False scores the bank with a fixed head, as format 1 did.
     split_decoding: bool = True
 
     @property
@@ -36,6 +37,14 @@ class Architecture(BaseModel):
     @property
     def hierarchy_aware(self) -> bool:
         return self.variant.endswith("_h")
+
+    @property
+    def has_towers(self) -> bool:
+        return self.subject_head and self.towers
+
+    @property
+    def has_fixed_head(self) -> bool:
+        return self.subject_head and not self.towers
 
     @property
     def one2seq(self) -> bool:

@@ -1,4 +1,4 @@
-"""Two shapes of data that let one NumPy call serve a whole batch.
+"""Ragged rows and groups of equal items, which let one NumPy call serve a whole batch.
 
 A call costs about as much for one text as for thirty, so nothing here loops over texts.
 """
@@ -27,17 +27,17 @@ class Ragged:
 
     @classmethod
     def of(cls, rows: Ints, count: int) -> "Ragged":
-        """From each item's row, in ascending order."""
+        """The layout of `count` rows, given the row of each item in ascending order."""
         return cls(np.bincount(rows, minlength=count))
 
     def padded(self, items: NDArray[Any], filler: float = 0) -> NDArray[Any]:
-        """From [items, ...] to [rows, longest, ...]."""
+        """Spreads [items, ...] over [rows, longest, ...], with `filler` in the spare cells."""
         cells = np.full((self.shape[0] * self.shape[1], *items.shape[1:]), filler, items.dtype)
         cells[self._cells] = items
         return cells.reshape(*self.shape, *items.shape[1:])
 
     def flat(self, padded: NDArray[Any]) -> NDArray[Any]:
-        """From [rows, longest] to [items]."""
+        """Picks the [items] out of [rows, longest]; the inverse of `padded`."""
         return padded.take(self._cells)
 
     def slices(self) -> list[slice]:
@@ -57,17 +57,18 @@ class Groups(NamedTuple):
     of: Ints  # [items]: the group of each
 
     def find(self, hashes: Ints, owners: Ints) -> Ints:
-        """The group that each would belong to, or -1."""
+        """The group that has each hash and owner, or -1 where there is none."""
         keys = hashes + owners
         slots = self.keys.searchsorted(keys)
         return np.where(np.append(self.keys, 0)[slots] == keys, slots, -1)
 
     def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
-        """From a value for each item to their sum for each group."""
+        """Sums `values`, one for each item, within each group."""
         return np.bincount(self.of, values).astype(np.float64, copy=False)
 
 
 def group(hashes: Ints, owners: Ints) -> Groups:
+    """Groups the items that have the same hash and the same owner."""
     keys = hashes + owners
     order = keys.argsort()
     keys = keys[order]
@@ -78,3 +79,16 @@ def group(hashes: Ints, owners: Ints) -> Groups:
     of[order] = ranks
     np.minimum.at(firsts, ranks, order)  # A stable sort would spare this, but is far slower.
     return Groups(keys[opens], firsts, np.bincount(ranks), of)
+
+
+class HashIndex:
+    """Looks up many hashes at once."""
+
+    def __init__(self, hashes: Ints) -> None:
+        self._order = np.append(np.argsort(hashes, kind="stable"), -1)
+        self._sorted = np.append(hashes[self._order[:-1]], np.iinfo(np.int64).max)
+
+    def find(self, hashes: Ints, missing: int = -1) -> Ints:
+        """The place of each hash among the indexed ones."""
+        slots = self._sorted.searchsorted(hashes)
+        return np.where(self._sorted[slots] == hashes, self._order[slots], missing)

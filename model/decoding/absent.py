@@ -1,69 +1,59 @@
-"""Candidates that are not in the text: what the decoder and the subject head suggest."""
+"""The evidence on candidates that are not in the text."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from model.arrays import Flags, Floats, Ints, Ragged
-from model.decoding.candidates import Candidates, by_window, logit_of
-from model.decoding.suggestions import UNSEEN_SUBJECT, Suggestions
+from model.arrays import Flags, Ints, group
+from model.decoding.candidates import Candidates, CandidateSource, Phrases, by_window, gathered
+from model.inputs.features import usage_features
 from model.inputs.source import Sources
-from model.text.phrases import table_of, tuples_of
+from model.text.phrases import tuples_of
 from model.text.tokens import PhraseFinder
 from model.text.words import NUMBER, Kind
 from model.vocabulary.lexicon import Lexicon
 
-FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its subjects are noise.
+FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its absent phrases are noise.
 
 
 def absent_candidates(
-    sources: Sources,
-    suggested: Suggestions,
-    subject_logits: Floats | None,
-    lexicon: Lexicon,
-    *,
-    known_only: bool,
+    sources: Sources, proposed: Phrases, opinions: Sequence[CandidateSource], lexicon: Lexicon
 ) -> list[Candidates]:
-    suggested = _plausible(sources, suggested, lexicon, known_only=known_only)
-    is_word = suggested.table != 0
-    is_held = is_word & (sources.stems.find(suggested.table, suggested.owners[:, None]) >= 0)
+    """Each window's candidates, from `proposed` phrases that are not among its spans."""
+    phrases = proposed[_has_words(sources)[proposed.owners]]
+    once = group(phrases.hashes, phrases.owners).firsts
+    phrases = phrases[once[phrases.owners[once].argsort(kind="stable")]]
+    is_word = phrases.table != 0
+    is_held = is_word & (sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0)
     lengths = is_word.sum(1)
     overlap = is_held.sum(1) / lengths
-    absent = ~_in_the_text(sources, suggested, doubtful=overlap == 1)
-    owners, hashes, table, mass, subject = suggested.chosen(absent)
-    lengths, overlap, logits = lengths[absent], overlap[absent], logit_of(mass)
-    columns: list[ArrayLike] = [
-        logits if subject_logits is None else np.logaddexp(logits, subject) - math.log(2),
-        logits / 2,
-        mass > 0,
-        (subject - UNSEEN_SUBJECT) / 4,
-        subject > UNSEEN_SUBJECT,
-        *np.log1p(lexicon.counts_of(hashes).T) / 4,
-        overlap,
-        overlap == 1,
-        lengths == 1,
-        lengths > 2,
-        0 if subject_logits is None else subject_logits[owners, 0] / 4,
-        np.log(sources.layout.lengths)[owners] / 4,
-    ]
-    return by_window(Ragged.of(owners, len(sources.windows)), table, columns)
+    absent = ~_in_the_text(sources, phrases, doubtful=overlap == 1)
+    phrases, lengths, overlap = phrases[absent], lengths[absent], overlap[absent]
+
+    evidence = gathered(opinions, phrases)
+    evidence.pop("span_logit", None)
+    logits = 2 * evidence["decoder_logit"]
+    if "bank_logit" in evidence:
+        logits = np.logaddexp(logits, evidence["bank_logit"]) - math.log(2)
+    evidence = {
+        "logit": logits,
+        **evidence,
+        **usage_features(lexicon.counts_of(phrases.hashes)),
+        "overlap": overlap,
+        "all_words_held": overlap == 1,
+        "one_word": lengths == 1,
+        "over_two_words": lengths > 2,
+        "log_window_length": np.log(sources.layout.lengths)[phrases.owners] / 4,
+    }
+    return by_window(phrases, evidence, len(sources.windows))
 
 
-def _plausible(
-    sources: Sources, suggested: Suggestions, lexicon: Lexicon, *, known_only: bool
-) -> Suggestions:
-    """Window by window, and with the stems of the subjects filled in."""
-    is_span = sources.spans.phrases.find(suggested.hashes, suggested.owners) >= 0
-    rows = (_has_words(sources)[suggested.owners] & ~is_span).nonzero()[0]
-    suggested = suggested.chosen(rows[suggested.owners[rows].argsort(kind="stable")])
-    spelt = table_of(lexicon.spellings_of(suggested.hashes))
-    is_known, is_written = spelt[:, -1] != 0, suggested.table[:, -1] != 0
-    suggested = suggested._replace(table=np.where(is_written[:, None], suggested.table, spelt))
-    if known_only:
-        return suggested.chosen(is_known)
-    return suggested.chosen(is_known | (is_written & ~_stutters(suggested.table)))
+def stutters(table: Ints) -> Flags:
+    """Whether each phrase repeats a word, as a decoder's coinages do."""
+    ordered = np.sort(table)
+    return np.asarray(((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != 0)).any(1))
 
 
 def _has_words(sources: Sources) -> Flags:
@@ -71,15 +61,10 @@ def _has_words(sources: Sources) -> Flags:
     return np.bincount(sources.layout.rows, is_word) >= FEWEST_WORDS
 
 
-def _stutters(table: Ints) -> Flags:
-    ordered = np.sort(table)
-    return np.asarray(((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != 0)).any(1))
-
-
-def _in_the_text(sources: Sources, suggested: Suggestions, doubtful: Flags) -> Flags:
+def _in_the_text(sources: Sources, phrases: Phrases, doubtful: Flags) -> Flags:
     """A phrase that is no span may still be there, if it opens or closes on a stop word."""
     finder = cache(lambda window: PhraseFinder(sources.windows[window]))
-    owners, phrases = suggested.owners[doubtful].tolist(), tuples_of(suggested.table[doubtful])
+    pairs = zip(phrases.owners[doubtful].tolist(), tuples_of(phrases.table[doubtful]), strict=True)
     found = np.zeros_like(doubtful)
-    found[doubtful] = [finder(o).first(p) is not None for o, p in zip(owners, phrases, strict=True)]
+    found[doubtful] = [finder(owner).first(stems) is not None for owner, stems in pairs]
     return found

@@ -6,8 +6,7 @@ import numpy as np
 
 from model.arrays import Floats, Ints, Ragged
 from model.decoding.proposer import Proposer
-from model.text.phrases import Stems
-from model.text.tokens import PhraseFinder, Tokens
+from model.text.tokens import PhraseFinder, Stems, Tokens
 from model.vocabulary.vocabulary import END, MARKER, UNKNOWN, Vocabulary
 
 

@@ -28,6 +28,10 @@ class Step(NamedTuple):
 
 
 class Backend(Protocol):
+    @property
+    def device(self) -> str:
+        """Where the network runs: "cpu" or "cuda"."""
+
     def encode(self, sources: SourceBatch) -> Encoding: ...
 
     def step(

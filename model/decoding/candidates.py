@@ -1,30 +1,87 @@
 """The phrases worth scoring in a window, each with the evidence for it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints, Ragged
-from model.text.phrases import Stems, tuples_of
+from model.arrays import Flags, Floats, Ints, Ragged
+from model.text.phrases import LONGEST_PHRASE, phrase_hashes, tuples_of
+from model.text.tokens import Stems
+
+# A value for each of some phrases, by its name. Rankers store the names that they were fitted to,
+# so new evidence may be added freely, but a name never changes its meaning.
+Evidence = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrases:
+    """Phrases that each belong to one window of a batch."""
+
+    owners: Ints  # [phrases]: the window of each
+    table: Ints  # [phrases, LONGEST_PHRASE]
+    hashes: Ints  # [phrases]
+
+    @classmethod
+    def of(cls, owners: Ints, table: Ints) -> "Phrases":
+        return cls(owners, table, phrase_hashes(table))
+
+    @classmethod
+    def none(cls) -> "Phrases":
+        return cls.of(np.empty(0, np.int64), np.empty((0, LONGEST_PHRASE), np.int64))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Phrases"]) -> "Phrases":
+        return cls(
+            np.concatenate([part.owners for part in parts]),
+            np.concatenate([part.table for part in parts]),
+            np.concatenate([part.hashes for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def __getitem__(self, rows: Ints | Flags) -> "Phrases":
+        return Phrases(self.owners[rows], self.table[rows], self.hashes[rows])
+
+
+class CandidateSource(Protocol):
+    """One opinion on a batch of windows: the decoder's, the span head's or the phrase bank's."""
+
+    @property
+    def proposed(self) -> Phrases:
+        """The phrases that this source puts forward."""
+
+    def evidence(self, phrases: Phrases) -> Evidence:
+        """What this source makes of any phrases, whichever source proposed them."""
 
 
 class Candidates(NamedTuple):
-    """The columns of `evidence` are part of the stored formats: a ranker has a weight for each.
-    The first is the best single estimate of the logit."""
+    """The present or the absent candidates of one window."""
 
     stems: list[Stems]
-    evidence: Floats  # [candidates, features]
+    evidence: Floats  # [candidates, names]
+    names: tuple[str, ...]  # The first is "logit", the best single estimate.
+
+    def named(self, name: str) -> Floats:
+        return self.evidence[:, self.names.index(name)]
 
 
-def by_window(layout: Ragged, table: Ints, columns: Sequence[ArrayLike]) -> list[Candidates]:
-    stems, evidence = tuples_of(table), np.empty((len(table), len(columns)), np.float32)
-    for index, column in enumerate(columns):
-        evidence[:, index] = column
-    return [Candidates(stems[rows], evidence[rows]) for rows in layout.slices()]
+def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candidates]:
+    """Deals out phrases that come window by window, with their evidence."""
+    stems, names = tuples_of(phrases.table), tuple(evidence)
+    matrix = np.array(list(evidence.values()), np.float32).T
+    slices = Ragged.of(phrases.owners, windows).slices()
+    return [Candidates(stems[rows], matrix[rows], names) for rows in slices]
 
 
-def logit_of(mass: NDArray[Any]) -> Floats:
-    """Softened, so that masses of 0 and 1 stay finite."""
-    return np.asarray(np.log((mass + 1e-3) / (1.05 - mass)), np.float32)
+def gathered(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
+    """The evidence of all the sources on these phrases."""
+    return {name: values for one in sources for name, values in one.evidence(phrases).items()}
+
+
+def values_at(values: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
+    """`values[rows]`, with `missing` where a look-up gave the row -1."""
+    return np.append(values, missing)[rows]

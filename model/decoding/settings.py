@@ -1,33 +1,59 @@
 """How a trained model turns probabilities into scored phrases. Stored with its weights."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from model.architecture import MAX_BEAM_WIDTH
+from model.arrays import Ints
+from model.decoding.candidates import Candidates
+from model.errors import HyansError
+from model.inputs.features import PHRASE_FEATURE_NAMES
+
+# Bundles and checkpoints of format 1 do not name their rankers' evidence. It came in this order.
+_FORMAT_1_EVIDENCE = {
+    "present": [
+        *("logit", "decoder_logit", "decoder_mass", "head_logit"),
+        *("best_containing", "best_contained", "best_overlapping", "mass_ahead"),
+        *("top_five_mass", "log_window_length", *PHRASE_FEATURE_NAMES),
+    ],
+    "absent": [
+        *("logit", "decoder_logit", "decoder_wrote", "head_logit", "head_named"),
+        *("log_listed", "log_listed_present", "log_seen", "overlap", "all_words_held"),
+        *("one_word", "over_two_words", "best_head_logit", "log_window_length"),
+    ],
+}
 
 
 class Ranker(BaseModel):
-    """From a candidate's evidence to the probability that the author lists it: a logistic
-    regression with one hidden layer beside it. The default trusts the first piece of evidence."""
+    """Turns a candidate's evidence into the probability that the author lists it.
+
+    It is a logistic regression with one hidden layer beside it. The default trusts the logit.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    evidence: tuple[str, ...] = ("logit",)  # The names of its inputs.
     bias: float = 0.0
-    linear: list[float] = [1.0]  # [features used]
-    hidden: list[list[float]] = []  # [units, features used + 1], each unit's bias last
+    linear: list[float] = [1.0]  # [evidence]
+    hidden: list[list[float]] = []  # [units, evidence + 1], each unit's bias last
     output: list[float] = []  # [units]
     cut: float = 0.2  # The score from which a phrase is returned unasked.
 
-    def scores(self, evidence: NDArray[np.float32]) -> NDArray[np.float64]:
+    def scores(self, candidates: Candidates) -> NDArray[np.float64]:
         linear, hidden, output = self._arrays
-        used = evidence[:, : len(linear)]
+        used = self.inputs(candidates)
         units = np.maximum(used @ hidden[:-1] + hidden[-1], 0)
         logits = used @ linear + units @ output + self.bias
         scores: NDArray[np.float64] = np.exp(-np.logaddexp(0, -logits))  # The logistic function.
         return scores
+
+    def inputs(self, candidates: Candidates) -> NDArray[np.float32]:
+        """[candidates, evidence]: the evidence that this ranker reads, in its own order."""
+        return candidates.evidence[:, _columns(self.evidence, candidates.names)]
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:
@@ -44,3 +70,18 @@ class Decoding(BaseModel):
     known_absent_only: bool
     present: Ranker = Ranker()
     absent: Ranker = Ranker()
+
+    @field_validator("present", "absent", mode="before")
+    @classmethod
+    def _name_the_evidence(cls, ranker: Any, field: ValidationInfo) -> Any:
+        if isinstance(ranker, dict) and "evidence" not in ranker:
+            names = _FORMAT_1_EVIDENCE[str(field.field_name)]
+            return ranker | {"evidence": names[: len(ranker.get("linear", [1.0]))]}
+        return ranker
+
+
+@lru_cache
+def _columns(wanted: tuple[str, ...], names: tuple[str, ...]) -> Ints:
+    if unknown := sorted(set(wanted) - set(names)):
+        raise HyansError(f"the model's ranker needs evidence that is not here: {unknown}")
+    return np.array([names.index(name) for name in wanted])

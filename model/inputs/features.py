@@ -17,63 +17,108 @@ _COUNT_EDGES = np.array([2, 3, 4, 6, 9])
 _POSITION_EDGES = np.array([2, 5, 10, 16, 25, 40, 65, 100, 150, 220])
 _SHARE_EDGES = np.array([1e-6, 0.01, 0.03, 0.06, 0.12, 0.2, 0.35, 0.5])
 
-# The number of buckets of each token feature, in the order of `token_features`.
-_BUCKETS = [
-    *(2, 2, 2),
-    *[len(_COUNT_EDGES) + 1] * 3,
-    *(RARITY_BUCKETS, len(_POSITION_EDGES) + 1, len(Shape), len(Gap), len(Gap)),
-    *[len(_SHARE_EDGES) + 1] * 3,
-]
-_OFFSETS: Ints = np.cumsum([0, *_BUCKETS[:-1]])
-TOKEN_FEATURES, TOKEN_FEATURE_VALUES = len(_BUCKETS), sum(_BUCKETS)
-PHRASE_FEATURES = LONGEST_PHRASE + 10
+# Each token feature with its number of buckets. Stored weights depend on the order.
+_BUCKETS = {
+    "in_title": 2,
+    "word_is_in_title": 2,
+    "seen_before": 2,
+    "word_repeats": len(_COUNT_EDGES) + 1,
+    "pair_with_previous_repeats": len(_COUNT_EDGES) + 1,
+    "pair_with_next_repeats": len(_COUNT_EDGES) + 1,
+    "rarity": RARITY_BUCKETS,
+    "position": len(_POSITION_EDGES) + 1,
+    "shape": len(Shape),
+    "gap_before": len(Gap),
+    "gap_after": len(Gap),
+    "listed_alone": len(_SHARE_EDGES) + 1,
+    "opens_listed_phrase": len(_SHARE_EDGES) + 1,
+    "closes_listed_phrase": len(_SHARE_EDGES) + 1,
+}
+_OFFSETS: Ints = np.cumsum([0, *_BUCKETS.values()])[:-1]
+TOKEN_FEATURES, TOKEN_FEATURE_VALUES = len(_BUCKETS), sum(_BUCKETS.values())
+
+# The span head's inputs, which are also evidence for the ranker. Here too the order is stored.
+PHRASE_FEATURE_NAMES = (
+    "log_occurrences",
+    "first_in_title",
+    "log_first_position",
+    "tail_of_longer",
+    "head_of_longer",
+    "log_listed",
+    "log_listed_present",
+    "log_seen",
+    "ever_listed",
+    "listed_share",
+    *(f"length_{length}" for length in range(1, LONGEST_PHRASE + 1)),
+)
+PHRASE_FEATURES = len(PHRASE_FEATURE_NAMES)
 
 
 def token_features(
     tokens: Tokens,
     layout: Ragged,
-    stems: Groups,
+    roots: Groups,
     rarity: NDArray[np.uint8],
     spans: Spans,
     usage: Counts,
 ) -> Ints:
     """[tokens, TOKEN_FEATURES]: for each feature, its row in one shared table of embeddings."""
-    in_title, first = tokens.in_title, stems.firsts[stems.of]
-    second = layout.columns.nonzero()[0]  # Of each pair of neighbours in a window.
-    pairs = group(tokens.stems[second - 1] * HASH_BASE + tokens.stems[second], layout.rows[second])
-    columns = np.zeros((TOKEN_FEATURES, len(tokens)), np.int64)
-    columns[0] = in_title
-    columns[1] = in_title[first]
-    columns[2] = first < np.arange(len(tokens))
-    columns[3] = _repeats(stems)
-    columns[4, second] = columns[5, second - 1] = _repeats(pairs)
-    columns[6] = rarity
-    columns[7] = _POSITION_EDGES.searchsorted(layout.columns, "right")
-    columns[8] = tokens.shapes
-    columns[9] = tokens.gaps
-    columns[10, second - 1] = tokens.gaps[second]
+    table = np.zeros((TOKEN_FEATURES, len(tokens)), np.int64)
+    feature = dict(zip(_BUCKETS, table, strict=True))  # Views, so writing to one fills the table.
+
+    in_title, first = tokens.in_title, roots.firsts[roots.of]
+    feature["in_title"][:] = in_title
+    feature["word_is_in_title"][:] = in_title[first]
+    feature["seen_before"][:] = first < np.arange(len(tokens))
+    feature["word_repeats"][:] = _repeats(roots)
+    feature["rarity"][:] = rarity
+    feature["position"][:] = _POSITION_EDGES.searchsorted(layout.columns, "right")
+    feature["shape"][:] = tokens.shapes
+
+    right = layout.columns.nonzero()[0]  # Each pair of neighbours in a window.
+    left = right - 1
+    pairs = group(tokens.roots[left] * HASH_BASE + tokens.roots[right], layout.rows[right])
+    pair_repeats = _repeats(pairs)
+    feature["pair_with_previous_repeats"][right] = pair_repeats
+    feature["pair_with_next_repeats"][left] = pair_repeats
+    feature["gap_before"][:] = tokens.gaps
+    feature["gap_after"][left] = tokens.gaps[right]
+
     # How readily authors list the word alone, a phrase that it opens, and one that it closes.
     share = _SHARE_EDGES.searchsorted(_listed_share(usage))[spans.phrases.of]
     alone = spans.lengths == 1
-    columns[11, spans.starts[alone]] = share[alone]
-    np.maximum.at(columns[12], spans.starts, share * ~alone)
-    np.maximum.at(columns[13], spans.lasts, share * ~alone)
-    return columns.T + _OFFSETS
+    feature["listed_alone"][spans.starts[alone]] = share[alone]
+    np.maximum.at(feature["opens_listed_phrase"], spans.starts, share * ~alone)
+    np.maximum.at(feature["closes_listed_phrase"], spans.lasts, share * ~alone)
+    return table.T + _OFFSETS
 
 
 def phrase_features(tokens: Tokens, layout: Ragged, spans: Spans, usage: Counts) -> Floats:
     """[phrases, PHRASE_FEATURES], each near the range 0 to 1."""
     starts, lengths = spans.starts[spans.phrases.firsts], spans.lengths[spans.phrases.firsts]
-    features = np.zeros((PHRASE_FEATURES, len(starts)), np.float32)
-    features[0] = np.log(spans.phrases.sizes, dtype=np.float32)
-    features[1] = tokens.in_title[starts]
-    features[2] = np.log1p(layout.columns[starts], dtype=np.float32) / 4
-    features[3:5] = _enclosure(len(tokens), spans)
-    features[5:8] = np.log1p(usage.T, dtype=np.float32) / 4
-    features[8] = usage[:, Lexicon.LISTED] > 0
-    features[9] = np.sqrt(_listed_share(usage)) * 2
-    features[9 + lengths, np.arange(len(starts))] = 1
-    return features.T
+    tail_of_longer, head_of_longer = _enclosure(len(tokens), spans)
+    features = {
+        "log_occurrences": np.log(spans.phrases.sizes, dtype=np.float32),
+        "first_in_title": tokens.in_title[starts],
+        "log_first_position": np.log1p(layout.columns[starts], dtype=np.float32) / 4,
+        "tail_of_longer": tail_of_longer,
+        "head_of_longer": head_of_longer,
+        **usage_features(usage),
+        "ever_listed": usage[:, Lexicon.LISTED] > 0,
+        "listed_share": np.sqrt(_listed_share(usage)) * 2,
+        **{f"length_{length}": lengths == length for length in range(1, LONGEST_PHRASE + 1)},
+    }
+    return np.array([features[name] for name in PHRASE_FEATURE_NAMES], np.float32).T
+
+
+def usage_features(usage: Counts) -> dict[str, Floats]:
+    """The lexicon's counts for some phrases, on a scale that suits a network."""
+    logs = np.log1p(usage.T, dtype=np.float32) / 4
+    return {
+        "log_listed": logs[Lexicon.LISTED],
+        "log_listed_present": logs[Lexicon.LISTED_PRESENT],
+        "log_seen": logs[Lexicon.SEEN],
+    }
 
 
 def _repeats(groups: Groups) -> Ints:

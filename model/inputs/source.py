@@ -32,12 +32,13 @@ class SourceBatch(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sources:
-    """A batch, with what was found on the way to it."""
+    """The encoder's arrays, with the tokens, spans and features that they were made from."""
 
     windows: Sequence[Tokens]
     tokens: Tokens  # Those of all the windows, end to end.
     layout: Ragged
     stems: Groups  # The tokens, by window and stem.
+    roots: Groups  # The tokens, by window and root.
     spans: Spans
     phrase_features: Floats  # [phrases, phrase features]
     batch: SourceBatch
@@ -49,16 +50,20 @@ def read_sources(
     segment_tokens: int,
     usage_of: Callable[[Spans], Counts] | None = None,
 ) -> Sources:
-    """`usage_of` replaces the lexicon's counts, so that training can hide a record's own labels."""
+    """Turns windows into the encoder's arrays.
+
+    `usage_of` replaces the lexicon's counts, so that training can hide a record's own labels.
+    """
     tokens, layout = end_to_end(windows)
-    stems, spans = group(tokens.stems, layout.rows), find_spans(tokens, layout)
+    stems, roots = group(tokens.stems, layout.rows), group(tokens.roots, layout.rows)
+    spans = find_spans(tokens, layout)
     usage = usage_of(spans) if usage_of else vocabulary.lexicon.counts_of(spans.hashes)
     words, identities = vocabulary.input_ids(tokens.words), vocabulary.identities(tokens)
     alike = stems if vocabulary.by_stem else group(identities, layout.rows)
     firsts = layout.columns[alike.firsts][alike.of]
     outputs = vocabulary.output_ids(identities[alike.firsts])[alike.of]
     symbols = np.where(outputs == UNKNOWN, len(vocabulary.outputs) + firsts, outputs)
-    of_tokens = token_features(tokens, layout, stems, vocabulary.rarity[words], spans, usage)
+    of_tokens = token_features(tokens, layout, roots, vocabulary.rarity[words], spans, usage)
     of_phrases = phrase_features(tokens, layout, spans, usage)
     lanes, places = lay_out_lanes(layout.lengths.tolist(), segment_tokens)
     batch = SourceBatch(
@@ -74,4 +79,4 @@ def read_sources(
         span_lasts=spans.layout.padded(layout.columns[spans.lasts]),
         span_features=spans.layout.padded(of_phrases.take(spans.phrases.of, axis=0)),
     )
-    return Sources(windows, tokens, layout, stems, spans, of_phrases, batch)
+    return Sources(windows, tokens, layout, stems, roots, spans, of_phrases, batch)

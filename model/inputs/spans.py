@@ -7,13 +7,13 @@ import numpy as np
 
 from model.arrays import Flags, Groups, Ints, Ragged, group
 from model.text.phrases import LONGEST_PHRASE
-from model.text.tokens import Gap, Tokens, tokenise
+from model.text.tokens import LATEST, Gap, Tokeniser, Tokens
 from model.text.words import HASH_BASE, Kind
 
 
 @dataclass(frozen=True, slots=True)
 class Spans:
-    """Those of several windows. Within one, spans with equal stems are occurrences of a phrase."""
+    """The spans of several windows. In one window, those with equal stems make up a phrase."""
 
     layout: Ragged  # A row for each window.
     starts: Ints  # [spans], ascending, among the tokens of all the windows
@@ -32,6 +32,7 @@ class Spans:
 
 
 def end_to_end(windows: Sequence[Tokens]) -> tuple[Tokens, Ragged]:
+    """The tokens of all the windows in one array, and where each window lies in it."""
     table = np.concatenate([window.table for window in windows])
     return Tokens(np.asfortranarray(table)), Ragged(np.array([*map(len, windows)], np.int64))
 
@@ -64,12 +65,14 @@ def _edges(tokens: Tokens, follows: Flags) -> tuple[Flags, Flags]:
     solid, spelt = kinds <= int(Kind.INTEGER), kinds <= int(Kind.LETTER)
     leans_forward = np.append(hyphenated[1:], False) | (next_kinds == int(Kind.LATIN))
     no_article = (kinds == int(Kind.LETTER)) & (next_kinds >= int(Kind.STOP))
-    return solid | (spelt & leans_forward), solid | (spelt & hyphenated) | no_article
+    is_prefix = kinds == int(Kind.PREFIX)
+    first_prefix = is_prefix & ~(follows & np.roll(is_prefix, 1))  # The T. of T. S. Eliot.
+    return solid | (spelt & leans_forward) | first_prefix, solid | (spelt & hyphenated) | no_article
 
 
-def is_phrase(text: str) -> bool:
+def is_phrase(text: str, tokeniser: Tokeniser = LATEST) -> bool:
     """Whether the whole of `text` would be a span."""
-    tokens = tokenise({"abstract": text})
-    return (
-        len(tokens) <= LONGEST_PHRASE and len(tokens) in find_spans(*end_to_end([tokens])).lengths
-    )
+    tokens = tokeniser.tokenise({"abstract": text})
+    if len(tokens) > LONGEST_PHRASE:
+        return False
+    return len(tokens) in find_spans(*end_to_end([tokens])).lengths

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 
 from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
-from model.text.phrases import Stems
+from model.text.tokens import Stems
 
 
 def score_record(
     proposals: Sequence[Proposal], sizes: Sequence[int], decoding: Decoding
 ) -> dict[Stems, float]:
-    """Over several windows, the geometric mean of a phrase's best score and its average one: it
+    """The score of each phrase that any window proposes.
+
+    Over several windows it is the geometric mean of a phrase's best score and its average one: it
     must stand out somewhere, and gains by coming back. The first window, with the title and the
-    abstract, counts at least as much as all the others."""
+    abstract, counts at least as much as all the others.
+    """
     scored = [_score_window(proposal, decoding) for proposal in proposals]
     if len(scored) == 1:
         return scored[0]
@@ -32,7 +35,5 @@ def _score_window(proposal: Proposal, decoding: Decoding) -> dict[Stems, float]:
     scores: dict[Stems, float] = {}
     for candidates, ranker in zip(proposal, (decoding.present, decoding.absent), strict=True):
         if candidates.stems:
-            scores.update(
-                zip(candidates.stems, ranker.scores(candidates.evidence).tolist(), strict=True)
-            )
+            scores.update(zip(candidates.stems, ranker.scores(candidates).tolist(), strict=True))
     return scores

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from model.text.phrases import Stems
+from model.text.tokens import Stems
 from model.text.words import looks_like_adjective
 
 # Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.

@@ -73,7 +73,11 @@ class Speller:
 
     def _word_by_word(self, stems: Sequence[int]) -> str:
         text = " ".join(map(self._word, stems))
-        return in_usual_case(text, self._vocabulary.capitalised) if is_phrase(text) else ""
+        return (
+            in_usual_case(text, self._vocabulary.capitalised)
+            if is_phrase(text, self._vocabulary.tokeniser)
+            else ""
+        )
 
     def _word(self, stem: int) -> str:
         if len(in_record := np.flatnonzero(self._tokens.stems == stem)):

@@ -35,7 +35,7 @@ class SpanHead(nn.Module):
 
 
 class SubjectHead(nn.Module):
-    """Scores the phrases that authors list most against the record as a whole."""
+    """The fixed head of a model without towers: it scores each phrase by a vector of its own."""
 
     words: Tensor  # [subjects, SUBJECT_WORDS]: output ids, padded with END, which no source holds
 

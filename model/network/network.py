@@ -13,7 +13,6 @@ from model.network.embedding import Embedding
 from model.network.heads import SUBJECT_WORDS, SpanHead, SubjectHead
 from model.network.pointer import Pointer
 from model.network.recurrence import recurrence, rows_at
-from model.text.tokens import phrase_stems
 from model.vocabulary.vocabulary import UNKNOWN, Vocabulary, hashes_of
 
 MASKED = -1e9  # Added to the scores of padding.
@@ -143,12 +142,12 @@ class Network(nn.Module):
 
 
 def _subject_head(architecture: Architecture, vocabulary: Vocabulary) -> SubjectHead | None:
-    if not (architecture.subject_head and len(vocabulary.subjects)):
+    if not (architecture.has_fixed_head and len(vocabulary.subjects)):
         return None
     head = SubjectHead(len(vocabulary.subjects), len(vocabulary.outputs), architecture)
     ids = {stem: row for row, stem in enumerate(vocabulary.output_stems.tolist())}
     words = head.words.numpy()
     for row, subject in enumerate(vocabulary.lexicon.spellings_of(vocabulary.subjects)):
-        stems = phrase_stems(subject)[:SUBJECT_WORDS]
+        stems = vocabulary.tokeniser.phrase_stems(subject)[:SUBJECT_WORDS]
         words[row, : len(stems)] = [ids.get(stem, UNKNOWN) for stem in stems]
     return head

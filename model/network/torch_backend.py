@@ -13,6 +13,7 @@ from model.vocabulary.vocabulary import CONTROLS, UNKNOWN
 class TorchBackend:
     def __init__(self, network: Network) -> None:
         self.network = network.eval()
+        self.device = network.input_of_output.device.type
 
     @torch.no_grad()
     def encode(self, sources: SourceBatch) -> Encoding:

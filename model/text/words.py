@@ -29,11 +29,10 @@ STOP_WORDS = frozenset(
     within without would yet you your""".split()  # noqa: SIM905
 )
 _LONG_NUMBER = re.compile(r"[\d.]{2,}")
-_ACRONYMS = frozenset({"CAN", "IT", "US", "WHO"})
 _LATIN = frozenset({"vivo", "vitro", "situ", "silico", "utero", "priori", "posteriori"})
 
 # Plurals that Porter's stemmer does not join to their singulars.
-_SINGULARS = {
+IRREGULAR_PLURALS = {
     "analyses": "analysis", "automata": "automaton", "bacteria": "bacterium", "children": "child",
     "corpora": "corpus", "criteria": "criterion", "diagnoses": "diagnosis", "feet": "foot",
     "fungi": "fungus", "hypotheses": "hypothesis", "indices": "index", "larvae": "larva",
@@ -52,8 +51,9 @@ class Kind(IntEnum):
     INTEGER = 2
     STOP = 3
     LETTER = 4  # "A" and "I": stop words, except in "vitamin A" and "type I".
-    JOINER = 5  # Punctuation that may stand inside a phrase: "TCP/IP", "R&D".
-    MARK = 6  # Never in a phrase.
+    PREFIX = 5  # An initial or "St.", which may open a phrase and never closes one.
+    JOINER = 6  # Punctuation that may stand inside a phrase: "TCP/IP", "R&D".
+    MARK = 7  # Never in a phrase.
 
 
 class Shape(IntEnum):
@@ -69,7 +69,7 @@ class Shape(IntEnum):
 
 def kind_of(token: str) -> Kind:
     lower = token.lower()
-    if lower in STOP_WORDS and token not in _ACRONYMS:
+    if lower in STOP_WORDS:
         return Kind.STOP
     if lower in ("a", "i"):
         return Kind.LETTER
@@ -96,15 +96,14 @@ def word_of(token: str) -> str:
     """The token as the network's vocabulary holds it, where all long numbers are one word."""
     if token in PLACEHOLDERS or _LONG_NUMBER.fullmatch(token):
         return PLACEHOLDERS[0]
-    return _folded(token)
+    return folded(token)
 
 
-def stem_of(token: str) -> str:
-    """What the token's inflections and case variants have in common."""
-    word = _folded(token)
+def porter_stem(word: str) -> str:
+    """The stem of a lower-case word, which also joins "community" to "communism"."""
     if len(word) < 3 or not word.isalpha():
         return word
-    return _porter.stem(_SINGULARS.get(word, word))
+    return _porter.stem(IRREGULAR_PLURALS.get(word, word))
 
 
 def looks_like_adjective(word: str) -> bool:
@@ -129,7 +128,13 @@ def phrase_hash(stem_hashes: Iterable[int]) -> int:
     return (value + 2**63) % 2**64 - 2**63
 
 
-def _folded(token: str) -> str:
+def lowered(text: str) -> str:
+    """The text in lower case at the same length, which the lower case of İ would change."""
+    return text.replace("İ", "i").lower()
+
+
+def folded(token: str) -> str:
+    """The token without case, accents, a possessive or a closing full stop."""
     word = token.lower().removesuffix("'s").removesuffix(".") or token
     if word.isascii():
         return word

@@ -1,5 +1,6 @@
 """Fits the rankers, and the cuts, to validation records."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +12,7 @@ from torch import Tensor
 from model.decoding.candidates import Candidates
 from model.decoding.proposer import Proposer
 from model.decoding.settings import Decoding, Ranker
-from model.text.phrases import Stems
-from model.text.tokens import PhraseFinder, phrase_stems
+from model.text.tokens import PhraseFinder, Stems
 from model.training.config import Config
 from model.training.data.batches import Sample
 from model.training.data.datasets import Example
@@ -56,14 +56,17 @@ def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -
 def trials(
     proposer: Proposer, examples: Sequence[Example], config: Config
 ) -> tuple[list[Trial], list[Trial]]:
-    examples = examples[:: -(-len(examples) // MOST_RECORDS)]
+    examples = examples[:: math.ceil(len(examples) / MOST_RECORDS)]
     titles = examples[::_TITLE_ONLY_EVERY] if config.title_only_share else []
     samples = [*map(Sample, examples), *(Sample(example, title_only=True) for example in titles)]
-    windows = [example.tokens(config.window_tokens, title_only=alone) for example, alone in samples]
+    windows = [sample.tokens(config.window_tokens) for sample in samples]
     proposals = proposer.propose(windows, proposer.decoding.beam_width)
     present, absent = [], []
     for sample, tokens, proposal in zip(samples, windows, proposals, strict=True):
-        finder, gold = PhraseFinder(tokens), set(map(phrase_stems, sample.example.labels))
+        finder, gold = (
+            PhraseFinder(tokens),
+            set(map(sample.example.tokeniser.phrase_stems, sample.example.labels)),
+        )
         missing = {stems for stems in gold if finder.first(stems) is None}
         present.append(Trial(proposal.present, gold - missing))
         absent.append(Trial(proposal.absent, missing))
@@ -77,9 +80,13 @@ def fit_ranker(
     trials = [trial for trial in trials if trial.candidates.stems]
     if not trials:
         return start
-    evidence = torch.from_numpy(np.concatenate([t.candidates.evidence for t in trials])).double()
+    if not (learned and start.output):  # A ranker that was fitted before keeps its inputs.
+        names = trials[0].candidates.names
+        start = Ranker(evidence=names if learned else names[:1], cut=start.cut)
+    inputs = [start.inputs(trial.candidates) for trial in trials]
+    evidence = torch.from_numpy(np.concatenate(inputs)).double()
     correct = torch.from_numpy(np.concatenate([trial.correct for trial in trials])).double()
-    ranker = _regression(evidence if learned else evidence[:, :1], correct, start)
+    ranker = _regression(evidence, correct, start)
     cut = _best_cut(trials, ranker, quality) or start.cut
     if start.output:  # It was fitted before, on records that still count.
         cut = (len(trials) * cut + _EARLIER_RECORDS * start.cut) / (len(trials) + _EARLIER_RECORDS)
@@ -108,7 +115,11 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
     optimiser.step(closure)  # type: ignore[no-untyped-call]
     bias, linear, hidden, output = (p.detach().round(decimals=5) for p in parameters)
     return Ranker(
-        bias=bias.item(), linear=linear.tolist(), hidden=hidden.tolist(), output=output.tolist()
+        evidence=start.evidence,
+        bias=bias.item(),
+        linear=linear.tolist(),
+        hidden=hidden.tolist(),
+        output=output.tolist(),
     )
 
 
@@ -126,7 +137,7 @@ def _parameters(ranker: Ranker, features: int) -> list[Tensor]:
 def _best_cut(trials: Sequence[Trial], ranker: Ranker, quality: Quality) -> float | None:
     """The lowest cut within a whisker of the best. The curve is flat there, and indexers list
     more phrases than the authors of the validation records did."""
-    kept = [ranker.scores(trial.candidates.evidence) >= _CUTS[:, None] for trial in trials]
+    kept = [ranker.scores(trial.candidates) >= _CUTS[:, None] for trial in trials]
     hits = np.array([(k & trial.correct).sum(1) for k, trial in zip(kept, trials, strict=True)])
     gold = np.array([[len(trial.gold)] for trial in trials])
     curve = quality(hits, np.array([k.sum(1) for k in kept]), gold)

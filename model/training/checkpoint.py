@@ -14,12 +14,11 @@ from pydantic import BaseModel, ValidationError
 from model.decoding.settings import Decoding
 from model.errors import HyansError
 from model.storage import checksum, read_checked, read_versioned, write_atomically
-from model.text.tokens import TOKENISATION
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
 from model.vocabulary.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEX_FILE = "checkpoint.json"
 BEST_FILE = "best.safetensors"  # The weights with the lowest validation loss.
 RESUME_FILE = "resume.safetensors"  # The latest weights and the optimiser's moments.
@@ -38,7 +37,7 @@ class Progress(BaseModel):
 
 class Index(BaseModel):
     format_version: int = FORMAT_VERSION
-    tokenisation: int = TOKENISATION
+    tokenisation: int
     config: Config
     origin: dict[str, Any]  # The data and the starting model, which a resumed run must share.
     decoding: Decoding
@@ -53,8 +52,9 @@ class Checkpoint:
     @classmethod
     def open(cls, folder: Path) -> "Checkpoint":
         path = folder / INDEX_FILE
+        stored = read_versioned(path, "checkpoint", FORMAT_VERSION)
         try:
-            return cls(folder, Index(**read_versioned(path, "checkpoint", FORMAT_VERSION)))
+            return cls(folder, Index(**_upgraded(stored)))
         except ValidationError as error:
             raise HyansError(f"{path} is damaged at {error.errors()[0]['loc']}") from error
 
@@ -75,7 +75,8 @@ class Checkpoint:
         return safetensors.numpy.load(self._read(name))
 
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary.from_files({name: self._read(name) for name in (WORDS_FILE, COUNTS_FILE)})
+        files = {name: self._read(name) for name in (WORDS_FILE, COUNTS_FILE)}
+        return Vocabulary.from_files(files, self.index.tokenisation)
 
     def best_model(self) -> TrainedModel:
         index = self.index
@@ -97,3 +98,10 @@ class Checkpoint:
 
     def _path(self, name: str) -> Path:
         return self.folder / name.replace(".", f"-{self.index.checksums[name][:12]}.")
+
+
+def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored index in today's terms. Format 1 knew no towers, and hid no titles."""
+    if stored["format_version"] == 1 and isinstance(stored.get("config"), dict):
+        stored["config"] |= {"towers": False, "untitled_share": 0.0}
+    return stored | {"format_version": FORMAT_VERSION}

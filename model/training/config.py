@@ -25,6 +25,7 @@ class Config(Architecture):
 
     file_weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
     title_only_share: float = Field(0.12, ge=0, le=1)
+    untitled_share: float = Field(0.08, ge=0, le=1)
     word_masking: float = Field(0.08, ge=0, lt=1)
     hint_masking: float = Field(0.15, ge=0, lt=1)
     dropout: float = Field(0.1, ge=0, lt=1)
@@ -74,10 +75,11 @@ _PAPER: dict[str, Any] = _PAPER_BEAMS | {
     "epochs": 100,  # Early stopping ends the run.
     "linear_decay": False,
     **dict.fromkeys(["warmup_share", "title_only_share", "word_masking", "hint_masking"], 0),
+    "untitled_share": 0,
     "dropout": 0,
     "segment_tokens": 0,
-    **dict.fromkeys(["token_features", "span_head", "subject_head", "split_decoding"], False),
-    **dict.fromkeys(["known_absent_only", "learned_ranking"], False),
+    **dict.fromkeys(["token_features", "span_head", "subject_head", "towers"], False),
+    **dict.fromkeys(["split_decoding", "known_absent_only", "learned_ranking"], False),
 }
 _VARIANTS = {variant.lower().replace("_", "-"): variant for variant in get_args(Variant)}
 
@@ -85,7 +87,20 @@ PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "bundled": {
         "word_vectors": "sentence-transformers/all-MiniLM-L6-v2",
-        "file_weights": {"openreview": 0.3, "biomed": 1.5, "krapivin": 1.5, "kp20k": 1.5},
+        "file_weights": {
+            "acm": 0.55,
+            "openreview": 0.1,
+            "covid": 0.4,
+            "theses": 1.1,
+            **dict.fromkeys(["biomed", "kpbiomed", "sciences", "social"], 1.3),
+            **dict.fromkeys(["kp20k", "krapivin"], 1.6),
+        },
+        "towers": True,
+        "input_words": 55_000,
+        "output_words": 4_000,
+        "segment_tokens": 24,
+        "title_only_share": 0.1,
+        "word_masking": 0.1,
         "batch_size": 64,
         "epochs": 4,
     },

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from model.errors import HyansError
 from model.network.network import Network
 from model.storage import checksum
+from model.text.tokens import LATEST, Tokeniser, tokeniser
 from model.trained import TrainedModel
 from model.training.checkpoint import INDEX_FILE, RESUME_FILE, Checkpoint, Index
 from model.training.config import Config
@@ -38,8 +39,9 @@ def train(
         config = _on_top_of(base, config)
     journal = Journal(folder, silent=not processes.is_main)
     with _claimed(folder) if processes.is_main else nullcontext():
-        datasets = _read("training", train_files, config, journal)
-        validation = _read("validation", valid_files, config, journal)
+        rules = _tokeniser_for(folder, base)
+        datasets = _read("training", train_files, config, rules, journal)
+        validation = _read("validation", valid_files, config, rules, journal)
         _check_data(datasets, validation, config, journal)
         origin = {
             "train": [dataset.summary() for dataset in datasets],
@@ -71,6 +73,13 @@ def _on_top_of(base: TrainedModel, config: Config) -> Config:
     return config.model_copy(update=fixed | beams)
 
 
+def _tokeniser_for(folder: Path, base: TrainedModel | None) -> Tokeniser:
+    """A run that resumes or fine-tunes a model reads as that model does."""
+    if (folder / INDEX_FILE).exists():
+        return tokeniser(Checkpoint.open(folder).index.tokenisation)
+    return base.vocabulary.tokeniser if base else LATEST
+
+
 @contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
     if (folder / "manifest.json").exists():
@@ -83,8 +92,10 @@ def _claimed(folder: Path) -> Iterator[None]:
         raise HyansError(f"another `hyans train` is writing to {folder}") from None
 
 
-def _read(purpose: str, paths: Sequence[Path], config: Config, journal: Journal) -> list[Dataset]:
-    datasets = read_datasets(paths, config.window_tokens, journal.say)
+def _read(
+    purpose: str, paths: Sequence[Path], config: Config, rules: Tokeniser, journal: Journal
+) -> list[Dataset]:
+    datasets = read_datasets(paths, config.window_tokens, journal.say, rules)
     usable, unusable = sum(len(s.examples) for s in datasets), sum(s.unusable for s in datasets)
     journal.say(f"Read {usable:,} {purpose} records; {unusable:,} rows could not be used")
     if lost := sum(example.lost_labels for dataset in datasets for example in dataset.examples):
@@ -122,7 +133,9 @@ def _start(
         rankers = {"present": base.decoding.present, "absent": base.decoding.absent}
         decoding = decoding.model_copy(update=rankers)
     files = vocabulary.to_files() | {RESUME_FILE: safetensors.numpy.save(weights_of(network))}
-    Checkpoint(folder, Index(config=config, origin=origin, decoding=decoding)).save(files)
+    version = vocabulary.tokeniser.version
+    index = Index(tokenisation=version, config=config, origin=origin, decoding=decoding)
+    Checkpoint(folder, index).save(files)
 
 
 def _refuse_another_run(checkpoint: Checkpoint, config: Config, origin: dict[str, Any]) -> None:

@@ -9,7 +9,6 @@ from torch import Tensor
 from model.errors import HyansError
 from model.network.network import Network
 from model.network.recurrence import HyperbolicGRU
-from model.text.tokens import tokenise
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
 from model.vocabulary.lexicon import Lexicon
@@ -96,7 +95,7 @@ def _start_subjects(network: Network, vocabulary: Vocabulary, records: int, firs
         return
     layer, new = network.subject_head.subjects, vocabulary.subjects[first:]
     for row, spelling in enumerate(vocabulary.lexicon.spellings_of(new), first):
-        words = vocabulary.input_ids(tokenise({"title": spelling}).words)
+        words = vocabulary.input_ids(vocabulary.tokeniser.tokenise({"title": spelling}).words)
         layer.weight[row] = network.embedding.words.weight[torch.from_numpy(words)].mean(0)
     listed = vocabulary.lexicon.counts_of(new)[:, Lexicon.LISTED]
     if first:  # Among trained subjects it must start as modestly as they stand.

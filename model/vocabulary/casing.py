@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 _WORD = re.compile(r"[^\W_]{2,}")
 # Each word, with the word before it or the full stop that it follows.
@@ -24,20 +24,29 @@ class CapitalsCounter:
         self._in_a_run.update(runs)
         self._alone.update({word for _, word in pairs - runs})
 
-    def usual(self, min_count: int) -> dict[str, str]:
-        """The words that are rarely in lower case. In a run of capitals, "Carlo" counts after
-        the name "Monte", but "Envelopment" does not after "Data"."""
-        names = self._mostly_capitalised(self._alone, min_count)
+    def usual(self, min_count: int, doubtful: Container[str] = ()) -> dict[str, str]:
+        """The usual spelling of each word that is rarely in lower case.
+
+        In a run of capitals, "Carlo" counts after the name "Monte", but "Envelopment" does not
+        after "Data". For the `doubtful` words one record is enough.
+        """
+        names = _mostly_capitalised(self._alone, min_count, doubtful)
         counts = self._alone.copy()
         for (before, word), count in self._in_a_run.items():
             if before.lower() in names:
                 counts[word] += count
-        return self._mostly_capitalised(counts, min_count)
+        return _mostly_capitalised(counts, min_count, doubtful)
 
-    @staticmethod
-    def _mostly_capitalised(counts: Counter[str], min_count: int) -> dict[str, str]:
-        frequent = sorted((count, word) for word, count in counts.items() if count >= min_count)
-        return {word.lower(): word for count, word in frequent if count > 2 * counts[word.lower()]}
+
+def _mostly_capitalised(
+    counts: Counter[str], min_count: int, doubtful: Container[str]
+) -> dict[str, str]:
+    frequent = sorted(
+        (count, word)
+        for word, count in counts.items()
+        if count >= min_count or word.lower() in doubtful
+    )
+    return {word.lower(): word for count, word in frequent if count > 2 * counts[word.lower()]}
 
 
 def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:

@@ -5,26 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Ints
-
-
-class HashIndex:
-    """Looks up many hashes at once."""
-
-    def __init__(self, hashes: Ints) -> None:
-        self._order = np.append(np.argsort(hashes, kind="stable"), -1)
-        self._sorted = np.append(hashes[self._order[:-1]], np.iinfo(np.int64).max)
-
-    def find(self, hashes: Ints, missing: int = -1) -> Ints:
-        """The place of each hash among the indexed ones."""
-        slots = self._sorted.searchsorted(hashes)
-        return np.where(self._sorted[slots] == hashes, self._order[slots], missing)
+from model.arrays import Flags, HashIndex, Ints
 
 
 @dataclass
 class Lexicon:
-    """`counts` holds, for each phrase, the training records that list it (LISTED), that both
-    list and contain it (LISTED_PRESENT), and that contain it (SEEN)."""
+    """Every phrase that a training record lists.
+
+    `counts` holds, for each phrase, the training records that list it (LISTED), that both list
+    and contain it (LISTED_PRESENT), and that contain it (SEEN).
+    """
 
     LISTED, LISTED_PRESENT, SEEN = range(3)
 
@@ -35,6 +25,7 @@ class Lexicon:
     def __post_init__(self) -> None:
         self.index = HashIndex(self.hashes)
         self._counts_or_zeros = np.append(self.counts, np.zeros((1, 3), np.int32), axis=0)
+        self._is_spelt = np.array([*map(bool, self.spellings), False])
 
     @classmethod
     def empty(cls) -> "Lexicon":
@@ -45,3 +36,6 @@ class Lexicon:
 
     def spellings_of(self, hashes: Ints) -> list[str]:
         return [self.spellings[row] if row >= 0 else "" for row in self.index.find(hashes).tolist()]
+
+    def has_spelling(self, hashes: Ints) -> Flags:
+        return self._is_spelt[self.index.find(hashes)]

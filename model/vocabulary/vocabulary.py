@@ -9,10 +9,10 @@ import orjson
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from model.arrays import Ints
-from model.text.tokens import Tokens
-from model.text.words import NUMBER, stem_of, word_hash
-from model.vocabulary.lexicon import HashIndex, Lexicon
+from model.arrays import HashIndex, Ints
+from model.text.tokens import Tokeniser, Tokens, tokeniser
+from model.text.words import NUMBER, word_hash
+from model.vocabulary.lexicon import Lexicon
 
 # The first symbols of both the input and the output vocabulary. END also opens a sequence,
 # SEPARATOR parts two phrases, and MARKER parts the present phrases from the absent ones.
@@ -25,23 +25,24 @@ WORDS_FILE, COUNTS_FILE = "vocabulary.json", "vocabulary.safetensors"
 
 @dataclass
 class Vocabulary:
+    tokeniser: Tokeniser  # The rules by which all that follows was counted.
     inputs: list[str]  # The words that have an embedding.
     rarity: NDArray[np.uint8]  # [inputs]: inverse document frequency, bucketed
     outputs: list[str]  # The words that the decoder can write without copying.
     by_stem: bool  # Whether one output symbol stands for all the inflections of its word.
-    subjects: Ints  # [subjects]: hashes of the phrases that the subject head knows
+    subjects: Ints  # [subjects]: hashes of the phrases of a fixed head; empty with towers
     lexicon: Lexicon
     capitalised: dict[str, str]  # Words usually written with capitals: "kalman" -> "Kalman".
 
     @cached_property
     def output_stems(self) -> Ints:
-        return np.array([word_hash(stem_of(word)) for word in self.outputs], np.int64)
+        return hashes_of([self.tokeniser.rules.stem_of(word) for word in self.outputs])
 
     def input_ids(self, word_hashes: Ints) -> Ints:
         return self._input_index.find(word_hashes, UNKNOWN)
 
     def identities(self, tokens: Tokens) -> Ints:
-        """Equal for tokens that the decoder does not tell apart."""
+        """A hash for each token, equal for those that the decoder does not tell apart."""
         if self.by_stem:
             return tokens.stems
         return np.where(tokens.words == NUMBER, tokens.stems, tokens.words)  # Numbers are copied.
@@ -74,10 +75,11 @@ class Vocabulary:
         return {WORDS_FILE: orjson.dumps(words), COUNTS_FILE: safetensors.numpy.save(counts)}
 
     @classmethod
-    def from_files(cls, files: dict[str, bytes]) -> "Vocabulary":
+    def from_files(cls, files: dict[str, bytes], tokenisation: int) -> "Vocabulary":
         words = orjson.loads(files[WORDS_FILE])
         counts = safetensors.numpy.load(files[COUNTS_FILE])
         return cls(
+            tokeniser=tokeniser(tokenisation),
             inputs=words["inputs"],
             rarity=counts["rarity"],
             outputs=words["outputs"],

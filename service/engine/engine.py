@@ -6,6 +6,7 @@ from pathlib import Path
 from export.bundle import open_bundle
 from export.onnx_backend import open_backend
 from model.cores import usable_cores
+from model.decoding.backend import Backend
 from model.decoding.proposer import Proposer
 from model.keyphrases.ranking import score_record
 from model.record import Record
@@ -26,10 +27,14 @@ class Engine:
         device: str = "auto",
         threads: int | None = None,
         max_windows: int = 16,
+        *,
+        backend: Backend | None = None,
     ) -> None:
+        """Loads a bundle. Its graphs run on ONNX Runtime, unless a `backend` is given."""
         bundle = open_bundle(model or BUNDLED_MODEL)
         architecture, decoding = bundle.manifest.architecture, bundle.manifest.decoding
-        backend = open_backend(bundle.folder, device, threads or usable_cores())
+        if backend is None:
+            backend = open_backend(bundle.folder, device, threads or usable_cores())
         self.fingerprint = fingerprint(bundle.manifest, max_windows)
         self.variant: str = architecture.variant
         self.device = backend.device
@@ -37,7 +42,11 @@ class Engine:
         self.window_tokens, self.max_windows = architecture.window_tokens, max_windows
         self._proposer = Proposer(backend, architecture, bundle.vocabulary, decoding)
         self._preparer = Preparer(
-            self.fingerprint, self.beam_width, self.window_tokens, max_windows
+            self.fingerprint,
+            bundle.vocabulary.tokeniser,
+            self.beam_width,
+            self.window_tokens,
+            max_windows,
         )
 
     def predict(self, records: Sequence[Record], options: Options) -> list[Result]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from model.record import FieldName, Record
 from model.text.cleaning import CleanText, clean
 from model.text.language import is_foreign
-from model.text.tokens import Tokens, tokenise
+from model.text.tokens import LATEST, Tokeniser, Tokens
 from model.text.windows import cut_windows
 from service.engine.options import Options
 from service.engine.results import Notice, Result, failed, skipped
@@ -17,7 +17,7 @@ class Job:
     options: Options
     beam_width: int
     fields: dict[FieldName, CleanText] = field(default_factory=dict)  # Those that will be read.
-    all_tokens: Tokens = field(default_factory=lambda: tokenise({}))
+    all_tokens: Tokens = field(default_factory=lambda: LATEST.tokenise({}))
     windows: list[Tokens] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     result: Result | None = None  # Set at once when the model is not needed.
@@ -34,13 +34,16 @@ class Job:
 @dataclass(frozen=True)
 class Preparer:
     model: str
+    tokeniser: Tokeniser
     beam_width: int
     window_tokens: int
     max_windows: int
 
     def prepare(self, record: Record, options: Options) -> Job:
         width = options.beam_width or self.beam_width
-        cleaned = {name: clean(raw, name) for name, raw in record.fields().items()}
+        cleaned = {
+            name: clean(raw, name, self.tokeniser.version) for name, raw in record.fields().items()
+        }
         cleaned = {name: one for name, one in cleaned.items() if any(map(str.isalnum, one.text))}
         if not cleaned:
             message = "None of title, abstract and text holds words. Send at least a title."
@@ -55,7 +58,7 @@ class Preparer:
         if list(fields) == ["title"]:
             message = "Only the title was read; an abstract gives better phrases."
             warnings.append(Notice(code="title_only", message=message))
-        tokens = tokenise({name: one.text for name, one in fields.items()})
+        tokens = self.tokeniser.tokenise({name: one.text for name, one in fields.items()})
         windows, read = cut_windows(tokens, self.window_tokens, self.max_windows)
         if read < len(tokens):
             warnings.append(self._truncated(tokens, read, fields))

@@ -21,8 +21,7 @@ from model.keyphrases.selection import (
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
 from model.text.cleaning import clean
-from model.text.phrases import Stems
-from model.text.tokens import PhraseFinder, Tokens, phrase_key, phrase_stems
+from model.text.tokens import PhraseFinder, Stems, Tokeniser, Tokens
 from service.engine.jobs import Job
 from service.engine.results import Evidence, Keyphrase, Span
 
@@ -39,7 +38,7 @@ class Presenter:
         texts = {name: cleaned.text for name, cleaned in job.fields.items()}
         self._speller = Speller(texts, job.all_tokens, proposer.vocabulary)
         self._finder = PhraseFinder(job.all_tokens)
-        self._excluded = _excluded(tuple(job.options.exclude))
+        self._excluded = _excluded(tuple(job.options.exclude), proposer.vocabulary.tokeniser)
 
     def keyphrases(self, scores: Mapping[Stems, float]) -> list[Keyphrase]:
         options = self._job.options
@@ -91,7 +90,7 @@ class Presenter:
         tokens, length = self._job.all_tokens, len(phrase.stems)
         return Keyphrase(
             text=phrase.text,
-            key=phrase_key(phrase.text),
+            key=self._proposer.vocabulary.tokeniser.phrase_key(phrase.text),
             kind="present" if phrase.positions else "absent",
             score=phrase.score,
             spans=[self._span(tokens, first, length) for first in phrase.positions[:MOST_SPANS]],
@@ -131,7 +130,7 @@ class Presenter:
 
 
 @lru_cache(maxsize=8)  # All the records of a batch or a bulk run share their list.
-def _excluded(phrases: tuple[str, ...]) -> frozenset[Stems | str]:
+def _excluded(phrases: tuple[str, ...], tokeniser: Tokeniser) -> frozenset[Stems | str]:
     """Each phrase by its stems, for its inflections, and by its other spellings."""
     texts = [clean(phrase, "title").text.lower() for phrase in phrases]
-    return frozenset([*map(phrase_stems, texts), *map(spelling_key, texts)])
+    return frozenset([*map(tokeniser.phrase_stems, texts), *map(spelling_key, texts)])

@@ -11,7 +11,6 @@ from export.onnx_backend import open_backend
 from model.decoding.proposer import Proposer
 from model.errors import HyansError
 from model.record import Record
-from model.text.tokens import tokenise
 from model.training.checkpoint import Checkpoint
 from service.engine import BUNDLED_MODEL
 from service.engine.engine import Engine
@@ -94,9 +93,12 @@ def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to(
     opened = bundle.open_bundle(RELEASED / "bundle-1")
     backend, manifest = open_backend(opened.folder, "cpu", 1), opened.manifest
     proposer = Proposer(backend, manifest.architecture, opened.vocabulary, manifest.decoding)
-    (proposal,) = proposer.propose([tokenise(released["texts"])], width=5)
+    (proposal,) = proposer.propose(
+        [opened.vocabulary.tokeniser.tokenise(released["texts"])], width=5
+    )
     for kind, candidates in proposal._asdict().items():
-        assert candidates.evidence.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
+        inputs = getattr(manifest.decoding, kind).inputs(candidates)
+        assert inputs.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
 
 
 def test_a_checkpoint_of_format_1_still_exports(tmp_path):

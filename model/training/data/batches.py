@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, HashIndex, Ints
 from model.inputs.features import Counts
 from model.inputs.source import SourceBatch, Sources, read_sources
 from model.inputs.spans import Spans
-from model.text.tokens import PhraseFinder, Tokens, phrase_stems, tokenise
+from model.text.tokens import PhraseFinder, Tokens
 from model.training.config import Config
 from model.training.data.counting import listed_phrases
 from model.training.data.datasets import Dataset, Example
-from model.vocabulary.lexicon import HashIndex, Lexicon
+from model.vocabulary.lexicon import Lexicon
 from model.vocabulary.vocabulary import END, MARKER, SEPARATOR, UNKNOWN, Vocabulary
 
 IGNORED = -1  # The target of padding.
@@ -28,12 +28,21 @@ Rows = list[list[int]]
 
 
 class Sample(NamedTuple):
+    """An example, and which of its fields are shown this time."""
+
     example: Example
     title_only: bool = False
+    untitled: bool = False
+
+    def tokens(self, limit: int) -> Tokens:
+        return self.example.tokens(limit, title_only=self.title_only, untitled=self.untitled)
 
     @property
     def size(self) -> int:
-        return len(self.example.title) // 8 if self.title_only else self.example.size
+        """About how many tokens it has."""
+        if self.title_only and self.example.title:
+            return len(self.example.title) // 8
+        return self.example.size
 
 
 class Batch(NamedTuple):
@@ -54,10 +63,11 @@ def epoch_batches(datasets: Sequence[Dataset], config: Config, epoch: int) -> li
         order = np.resize(random.permutation(len(dataset.examples)), count)
         examples += [dataset.examples[index] for index in order]
     titles = random.permutation(len(examples))[: round(len(examples) * config.title_only_share)]
-    samples = [
-        *map(Sample, examples),
-        *(Sample(examples[index], title_only=True) for index in titles),
-    ]
+    samples = [Sample(example) for example in examples]
+    if config.untitled_share:  # Or a missing title would say what field a record is from.
+        untitled = random.random(len(examples)) < config.untitled_share
+        samples = [Sample(e, untitled=u) for e, u in zip(examples, untitled.tolist(), strict=True)]
+    samples += [Sample(examples[index], title_only=True) for index in titles]
     samples = [samples[index] for index in random.permutation(len(samples))]
     chunks = chunked(samples, config.batch_size * _SORTED_BY_TEXT)
     batches = [batch for chunk in chunks for batch in sorted_batches(chunk, config.batch_size)]
@@ -86,7 +96,7 @@ class BatchMaker:
     def make(self, samples: Sequence[Sample], random: np.random.Generator | None = None) -> Batch:
         """With `random`, the examples are taken as training data, and disturbed."""
         examples, size = [sample.example for sample in samples], self.config.window_tokens
-        windows = [example.tokens(size, title_only=alone) for example, alone in samples]
+        windows = [sample.tokens(size) for sample in samples]
         listed = listed_phrases(examples)
         sources = self._read(windows, listed, random)
         spans, batch = sources.spans, sources.batch
@@ -150,9 +160,11 @@ class BatchMaker:
     ) -> tuple[list[Phrase], list[Phrase]]:
         """The present phrases by first occurrence, and the absent ones as the author put them."""
         finder, present, absent = PhraseFinder(window), [], []
-        for stems, label in {phrase_stems(label): label for label in example.labels}.items():
+        tokeniser = self.vocabulary.tokeniser
+        labels = {tokeniser.phrase_stems(label): label for label in example.labels}
+        for stems, label in labels.items():
             if (first := finder.first(stems)) is None:
-                absent.append(self._symbols(tokenise({"title": label}), window, symbols))
+                absent.append(self._symbols(tokeniser.tokenise({"title": label}), window, symbols))
             else:
                 present.append((first, symbols[first : first + len(stems)].tolist()))
         return [phrase for _, phrase in sorted(present)], absent

@@ -10,8 +10,8 @@ import numpy as np
 from model.arrays import Ints
 from model.inputs.features import RARITY_BUCKETS
 from model.inputs.spans import end_to_end, find_spans, is_phrase
-from model.text.tokens import phrase_stems, split
-from model.text.words import LONGEST_WORD, phrase_hash, stem_of, word_of
+from model.text.tokens import LATEST, Tokeniser
+from model.text.words import LONGEST_WORD, phrase_hash, word_of
 from model.training.config import Config
 from model.training.data.datasets import Dataset, Example
 from model.vocabulary.casing import CapitalsCounter, in_usual_case
@@ -19,54 +19,64 @@ from model.vocabulary.lexicon import Lexicon
 from model.vocabulary.vocabulary import RESERVED, Vocabulary
 
 _COUNTED_TOGETHER = 64
+_WHOLE = 1000  # What a record of weight 1 counts.
 
 
 @dataclass
 class _Counts:
-    records: int = 0
-    holding: Counter[str] = field(default_factory=Counter)  # Records, by token in lower case.
-    capitals: CapitalsCounter = field(default_factory=CapitalsCounter)
-    labels: Counter[str] = field(default_factory=Counter)  # By spelling; in thousandths, weighted.
+    """What a corpus holds. Records count in thousandths, weighted as their files are."""
 
-    def add(self, example: Example, weight: float) -> None:
-        self.records += 1
-        self.holding.update(set(split(" ".join(example[:3]).lower())))
-        self.capitals.add(example.body)
-        for label in example.labels:
-            self.labels[label] += round(1000 * weight)
+    records: int = 0
+    words: Counter[str] = field(default_factory=Counter)  # The records that hold each.
+    capitals: CapitalsCounter = field(default_factory=CapitalsCounter)
+    labels: Counter[str] = field(default_factory=Counter)  # By spelling.
+
+    def add(self, dataset: Dataset, weight: float) -> None:
+        share = round(_WHOLE * weight)
+        self.records += share * len(dataset.examples)
+        tokens: Counter[str] = Counter()
+        for example in dataset.examples:
+            written = example.tokeniser.split(
+                f"{example.title} {example.body} {example.joined_labels}"
+            )
+            tokens.update(set(map(str.lower, written)))
+            self.capitals.add(example.body)
+            for label in example.labels:
+                self.labels[label] += share
+        for token, count in tokens.items():
+            self.words[word_of(token)] += share * count
 
 
 def listed_phrases(examples: Sequence[Example]) -> tuple[Ints, Ints]:
     """The hashes of each example's distinct labels, and for each hash the place of its example."""
-    hashes = [sorted({phrase_hash(phrase_stems(label)) for label in e.labels}) for e in examples]
+    hashes = [sorted({_hash_of(label, e.tokeniser) for label in e.labels}) for e in examples]
     return np.concatenate(hashes), np.arange(len(hashes)).repeat([*map(len, hashes)])
 
 
 def build_vocabulary(
     datasets: Sequence[Dataset], config: Config, base: Vocabulary | None = None
 ) -> Vocabulary:
-    """With `base`, everything in it keeps its id and what is new follows."""
+    """The words and phrases of a corpus. Those of `base` keep their ids, and new ones follow."""
     base = base or _empty(by_stem=not config.shared_vocabulary)
-    counts = _Counts()
     datasets = [dataset for dataset in datasets if config.file_weights.get(dataset.name) != 0]
+    counts = _Counts()
     for dataset in datasets:
-        for example in dataset.examples:
-            counts.add(example, config.file_weights.get(dataset.name, 1.0))
-    words = _merged((word_of(token), count) for token, count in counts.holding.items())
+        counts.add(dataset, config.file_weights.get(dataset.name, 1.0))
     known = set(base.inputs)
-    frequent = [w for w in _commonest(words, config.min_count) if len(w) <= LONGEST_WORD]
-    inputs = [word for word in frequent if word not in known][: config.input_words]
-    rarity = [math.log(counts.records / words[word]) for word in inputs]
+    frequent = _commonest(counts.words, _WHOLE * config.min_count)
+    inputs = [w for w in frequent if w not in known and len(w) <= LONGEST_WORD][
+        : config.input_words
+    ]
+    rarity = [math.log(counts.records / counts.words[word]) for word in inputs]
     if len(known) > len(RESERVED):  # Counts from a few new records would not compare with the old.
         rarity = [RARITY_BUCKETS] * len(inputs)
-    capitalised = counts.capitals.usual(config.min_count)
-    capitalised = {
-        w: c for w, c in capitalised.items() if word_of(w) not in known
-    } | base.capitalised
+    usual = counts.capitals.usual(config.min_count, doubtful=set(inputs))
+    capitalised = {w: c for w, c in usual.items() if word_of(w) not in known} | base.capitalised
     examples = [example for dataset in datasets for example in dataset.examples]
-    lexicon = _lexicon(examples, counts.labels, capitalised, config, base.lexicon)
+    lexicon = _lexicon(examples, counts.labels, capitalised, config, base)
     outputs = _new_outputs(counts.labels, config, base) if base.by_stem else inputs
     return Vocabulary(
+        tokeniser=base.tokeniser,
         inputs=base.inputs + inputs,
         rarity=np.append(base.rarity, np.minimum(rarity, RARITY_BUCKETS - 2)).astype(np.uint8),
         outputs=base.outputs + outputs,
@@ -78,32 +88,51 @@ def build_vocabulary(
 
 
 def _empty(*, by_stem: bool) -> Vocabulary:
-    rarity = np.full(len(RESERVED), RARITY_BUCKETS - 1, np.uint8)
-    no_subjects = np.empty(0, np.int64)
-    return Vocabulary([*RESERVED], rarity, [*RESERVED], by_stem, no_subjects, Lexicon.empty(), {})
+    return Vocabulary(
+        tokeniser=LATEST,
+        inputs=[*RESERVED],
+        rarity=np.full(len(RESERVED), RARITY_BUCKETS - 1, np.uint8),
+        outputs=[*RESERVED],
+        by_stem=by_stem,
+        subjects=np.empty(0, np.int64),
+        lexicon=Lexicon.empty(),
+        capitalised={},
+    )
+
+
+def _hash_of(label: str, tokeniser: Tokeniser) -> int:
+    return phrase_hash(tokeniser.phrase_stems(label))
 
 
 def _new_outputs(labels: Counter[str], config: Config, base: Vocabulary) -> list[str]:
     """The commonest word of each of the stems that keyphrases use most."""
-    words = _merged((token.lower(), n) for label, n in labels.items() for token in split(label))
+    split, stem_of = base.tokeniser.split, base.tokeniser.rules.stem_of
+    tokens = _merged((token, n) for label, n in labels.items() for token in split(label))
+    words = _merged(  # An acronym keeps its capitals where they tell it from a word.
+        (token.lower() if stem_of(token.lower()) == stem_of(token) else token, count)
+        for token, count in tokens.items()
+    )
     stems = _merged((stem_of(word), count) for word, count in words.items())
     spelling = {stem_of(word): word for word in reversed(_commonest(words))}
     known = set(map(stem_of, base.outputs))
-    new = [stem for stem in _commonest(stems, 1000 * config.min_count) if stem not in known]
+    new = [stem for stem in _commonest(stems, _WHOLE * config.min_count) if stem not in known]
     return [spelling[stem] for stem in new[: config.output_words]]
 
 
 def _subjects(
     labels: Counter[str], lexicon: Lexicon, config: Config, base: Vocabulary
 ) -> list[int]:
+    """The phrases of a fixed head: those of `base`, then the commonest new ones."""
+    if not config.has_fixed_head:
+        return []
     uses: Counter[int] = Counter()
     for label, count in labels.items():
-        uses[phrase_hash(phrase_stems(label))] += count
+        uses[_hash_of(label, base.tokeniser)] += count
     known = set(base.subjects.tolist())
     new = [phrase for phrase, _ in uses.most_common() if phrase not in known]
     spelt = lexicon.spellings_of(np.array(new, np.int64))
     new = [phrase for phrase, spelling in zip(new, spelt, strict=True) if spelling]
-    return [*base.subjects.tolist(), *new[: config.subjects if config.subject_head else 0]]
+    return [*base.subjects.tolist(), *new[: config.subjects]]
 
 
 def _lexicon(
@@ -111,9 +140,10 @@ def _lexicon(
     labels: Counter[str],
     capitalised: dict[str, str],
     config: Config,
-    base: Lexicon,
+    vocabulary: Vocabulary,
 ) -> Lexicon:
-    commonest = {phrase_hash(phrase_stems(label)): label for label in reversed(_commonest(labels))}
+    base, tokeniser = vocabulary.lexicon, vocabulary.tokeniser
+    commonest = {_hash_of(label, tokeniser): label for label in reversed(_commonest(labels))}
     hashes = np.union1d(base.hashes, np.fromiter(commonest, np.int64))
     lexicon = Lexicon(hashes, base.counts_of(hashes), [])
     for start in range(0, len(examples), _COUNTED_TOGETHER):
@@ -121,8 +151,8 @@ def _lexicon(
     spellings = base.spellings_of(hashes)
     for row in (lexicon.counts[:, Lexicon.LISTED] >= config.min_count).nonzero()[0].tolist():
         label = commonest.get(hashes.item(row), "")
-        # When fine-tuning, the new records' "communism" replaces "communication", of the same stem.
-        if (not spellings[row] or labels[label] >= 1000 * config.min_count) and is_phrase(label):
+        is_common = labels[label] >= _WHOLE * config.min_count  # It replaces an older spelling.
+        if (is_common or not spellings[row]) and is_phrase(label, tokeniser):
             spellings[row] = in_usual_case(
                 label, capitalised, shouted=label.isupper() and " " in label
             )

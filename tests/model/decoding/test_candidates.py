@@ -4,10 +4,14 @@ import numpy as np
 import pytest
 
 from model.decoding.absent import absent_candidates
-from model.decoding.backend import Encoding
-from model.decoding.present import TOP_SPANS, present_candidates
+from model.decoding.candidates import Phrases
+from model.decoding.present import present_candidates
+from model.decoding.proposer import Proposer
 from model.decoding.search import Endings, Plan
-from model.decoding.suggestions import Written, merge, written
+from model.decoding.settings import Ranker
+from model.decoding.sources.decoder import DecoderSource, Written, written
+from model.decoding.sources.spans import TOP_SPANS, SpanSource
+from model.errors import HyansError
 from model.text.phrases import table_of, tuples_of
 from model.text.tokens import phrase_stems
 from model.vocabulary.vocabulary import END, SEPARATOR
@@ -20,8 +24,19 @@ VOCABULARY = MODEL.vocabulary
 def suggest(*phrases):
     """Of (window, phrase, mass)."""
     owners, spellings, masses = zip(*phrases, strict=True)
-    search = Written(np.array(owners), table_of(spellings), np.array(masses))
-    return merge([search], Encoding(*[None] * 5), VOCABULARY)
+    phrases = Phrases.of(np.array(owners), table_of(spellings))
+    return DecoderSource([Written(phrases, np.array(masses))])
+
+
+def present(sources, *opinions):
+    proposed = Phrases.joined([opinion.proposed for opinion in opinions])
+    rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
+    return present_candidates(sources, rows, opinions)
+
+
+def rivalry(candidates):
+    names = ["best_containing", "best_contained", "best_overlapping", "mass_ahead"]
+    return np.stack([candidates.named(name) for name in names], 1)
 
 
 def test_a_phrase_has_its_share_of_the_sequences_that_hold_it():
@@ -30,8 +45,10 @@ def test_a_phrase_has_its_share_of_the_sequences_that_hold_it():
     rows = [[zuzu, worms, SEPARATOR, worms], [worms, SEPARATOR, worms], [zuzu] * 7, [kiki], [], []]
     sequences = np.array([row + [END] * (8 - len(row)) for row in rows]).reshape(2, 3, 8)
     endings = Endings(np.array([[0.2, 0.1, 0.1], [0.3, 0.3, 0]]), sequences)
-    owners, table, masses = written(endings, Plan(7, dividers=(SEPARATOR,)), sources, VOCABULARY)
-    found = dict(zip(zip(owners, tuples_of(table), strict=True), masses, strict=True))
+    phrases, masses = written(endings, Plan(7, dividers=(SEPARATOR,)), sources, VOCABULARY)
+    found = dict(
+        zip(zip(phrases.owners, tuples_of(phrases.table), strict=True), masses, strict=True)
+    )
     expected = {(0, "zuzu worms"): 0.5, (0, "worms"): 0.75, (1, "kiki"): 0.5}
     assert found == pytest.approx({(w, phrase_stems(p)): mass for (w, p), mass in expected.items()})
 
@@ -39,23 +56,23 @@ def test_a_phrase_has_its_share_of_the_sequences_that_hold_it():
 def test_rivals_are_those_of_the_same_window():
     sources = sources_of(MODEL, "reef worms, moths", "the", "worms")
     phrases = [(0, "reef worms", 0.6), (0, "worms", 0.3), (0, "moths", 0.1), (2, "worms", 0.9)]
-    first, empty, last = present_candidates(sources, suggest(*phrases), None)
+    first, empty, last = present(sources, suggest(*phrases))
     assert first.stems == [phrase_stems(phrase) for _, phrase, _ in phrases[:3]]
-    long, short, other = 1 / (1 + np.exp(-first.evidence[:, 0]))
+    long, short, other = 1 / (1 + np.exp(-first.named("logit")))
     expected = [  # The best that holds it, that it holds, and that shares a word; those ahead.
         [0, short, short, 0],
         [long, 0, long, (long - short) / 2],
         [0, 0, 0, (long + short - 2 * other) / 2],
     ]
-    np.testing.assert_allclose(first.evidence[:, 4:8], expected, atol=1e-6)
+    np.testing.assert_allclose(rivalry(first), expected, atol=1e-6)
     assert not empty.stems
-    assert last.evidence[:, 4:8].tolist() == [[0, 0, 0, 0]]
+    assert rivalry(last).tolist() == [[0, 0, 0, 0]]
 
 
 def test_tied_spans_do_not_swell_the_candidates():
     sources = sources_of(MODEL, " ".join(f"w{n}" for n in range(50)), "reef")
     logits = np.zeros(sources.batch.span_starts.shape, np.float32)
-    many, one = present_candidates(sources, suggest((1, "reef", 0.5)), logits)
+    many, one = present(sources, suggest((1, "reef", 0.5)), SpanSource(sources, logits))
     assert (len(many.stems), len(one.stems)) == (TOP_SPANS, 1)
 
 
@@ -68,5 +85,15 @@ def test_absent_candidates_are_not_in_their_own_window(known_only, expected):
     phrases = ["marine biology", "reef study", "reef", "the reef", "polar polar"]
     elsewhere = [(1, "marine biology", 0.1), (2, "marine biology", 0.1)]
     suggested = suggest(*[(0, phrase, 0.1) for phrase in phrases], *elsewhere)
-    found = absent_candidates(sources, suggested, None, VOCABULARY.lexicon, known_only=known_only)
+    decoding = MODEL.decoding.model_copy(update={"known_absent_only": known_only})
+    allowed = Proposer(None, MODEL.architecture, VOCABULARY, decoding)._allowed(suggested.proposed)
+    found = absent_candidates(sources, allowed, [suggested], VOCABULARY.lexicon)
     assert [set(one.stems) for one in found] == [{*map(phrase_stems, expected)}, set(), set()]
+
+
+def test_a_ranker_finds_its_evidence_by_name():
+    (candidates,) = present(sources_of(MODEL, "worms"), suggest((0, "worms", 0.25)))
+    ranker = Ranker(evidence=["length_2", "decoder_mass"], linear=[100, 4], bias=-1)
+    assert ranker.scores(candidates).tolist() == pytest.approx([0.5])
+    with pytest.raises(HyansError, match="star_sign"):
+        Ranker(evidence=["star_sign"]).scores(candidates)

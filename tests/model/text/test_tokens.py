@@ -4,7 +4,7 @@ import pytest
 
 from model.inputs.spans import end_to_end, find_spans, is_phrase
 from model.keyphrases.spelling import Speller
-from model.text.tokens import PhraseFinder, phrase_key, phrase_stems, tokenise
+from model.text.tokens import LATEST, PhraseFinder, phrase_stems, tokenise
 from model.text.windows import cut_windows
 from model.text.words import phrase_hash
 from model.vocabulary.casing import CapitalsCounter
@@ -24,7 +24,7 @@ from tests.made_up import untrained
     ],
 )
 def test_variants_share_a_key(variants):
-    assert len(set(map(phrase_key, variants))) == len(set(map(phrase_stems, variants))) == 1
+    assert len(set(map(LATEST.phrase_key, variants))) == len(set(map(phrase_stems, variants))) == 1
 
 
 def test_what_differs_has_its_own_key():
@@ -41,7 +41,7 @@ def test_what_differs_has_its_own_key():
         "type 1",
         "type 2",
     ]
-    assert len(set(map(phrase_key, phrases))) == len(phrases)
+    assert len(set(map(LATEST.phrase_key, phrases))) == len(phrases)
 
 
 @pytest.mark.parametrize(

@@ -23,12 +23,13 @@ def test_headings_are_split_or_counted_but_never_mangled():
     assert example.lost_labels == 1
 
 
-def test_fine_tuning_keeps_ids_and_takes_the_new_spelling_of_a_stem():
-    base = build_vocabulary([dataset("old", "communication")], Config())
-    tuned = build_vocabulary([dataset("new", "communism", "peat")], Config(), base)
-    assert spelling(tuned, "communism") == "communism"
+def test_fine_tuning_keeps_ids_and_takes_the_new_spelling_of_a_phrase():
+    config = Config(towers=False)
+    base = build_vocabulary([dataset("old", "colour")], config)
+    tuned = build_vocabulary([dataset("new", "colors", "peat")], config, base)
+    assert spelling(tuned, "colour") == "colors"
     assert tuned.inputs[: len(base.inputs)] == base.inputs
-    assert tuned.subjects.tolist() == [phrase_hash(phrase_stems(p)) for p in ("communism", "peat")]
+    assert tuned.subjects.tolist() == [phrase_hash(phrase_stems(p)) for p in ("color", "peat")]
 
 
 def test_a_file_of_no_weight_teaches_nothing():

@@ -1,0 +1,1 @@
+"""Where candidates come from. Each module holds one `CandidateSource`."""

@@ -1,7 +1,17 @@
 """From a field as it was sent to the words it holds, remembering where each came from."""
 
 from model.record import FIELD_NAMES, FieldName
-from model.text.cleaning import addresses, breaks, characters, labels, latex, lines, markup, notices
+from model.text.cleaning import (
+    addresses,
+    breaks,
+    characters,
+    labels,
+    latex,
+    lines,
+    markup,
+    notices,
+    references,
+)
 from model.text.cleaning.edits import CleanText, Step, leaving_breaks
 from model.text.cleaning.pdf import accents, glyphs, ligatures
 from model.text.cleaning.tags import glued_words, subscripts
@@ -43,6 +53,7 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         steps.append(markup.drop_section_titles)
     steps += [
         markup.drop_unread_elements,
+        references.drop_marked_up_lists,
         subscripts.mend_spaces,
         glued_words.drop_indents,
         glued_words.drop_tags,
@@ -53,6 +64,8 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         accents.restore_dots,
         *_WORDS,
     ]
+    if field == "text":
+        steps.append(references.drop_headed_lists)
     if field != "title":
         steps += [
             notices.drop_copyright,

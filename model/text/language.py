@@ -18,7 +18,7 @@ _ACCENTED_WORD = re.compile(r"\b[a-z]*+[ß-öø-\u024f\u1e00-\u1eff]")  # Not a 
 # Common in English prose, and rare in any other language.
 _GIVEAWAYS = (" the ", " and ", " of ", " with ", " that ", " this ", " which ", " from ")
 _CHARACTERS_PER_GIVEAWAY = 130
-_FOREIGN_PARTICLES = frozenset(
+FOREIGN_PARTICLES = frozenset(
     """au aux dans de des du en entre et la le les ou pour qu que qui sur un une
     am auf aus bei das dem den der die durch ein eine einer eines im ist mit und zu zum zur
     con del el las los para por se sobre una da dos em na nas um uma dei della delle di il nel nella
@@ -29,7 +29,10 @@ _identifier = gcld3.NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=1000)
 
 
 def is_foreign(cleaned_text: str) -> bool:
-    """A long field is judged at its start, middle and end, and must be foreign at all three."""
+    """Whether a text is foreign as a whole: a long one at its start, its middle and its end.
+
+    Models of tokenisation 1 judge each field by this alone.
+    """
     return all(map(_is_foreign_passage, _samples(cleaned_text)))
 
 
@@ -52,9 +55,9 @@ def _is_foreign_passage(passage: str) -> bool:
         return True
     if len(words) < 3:  # As likely a name, or a species.
         return False
-    if _FOREIGN_PARTICLES.intersection(words) or _ACCENTED_WORD.search(passage):
-        return english <= 0.6 * len(words) and _identified_as_foreign(passage, confidence=0.5)
-    return english <= 0.25 * len(words) and _identified_as_foreign(passage, confidence=0.9)
+    if FOREIGN_PARTICLES.intersection(words) or _ACCENTED_WORD.search(passage):
+        return english <= 0.6 * len(words) and identified_as_foreign(passage, confidence=0.5)
+    return english <= 0.25 * len(words) and identified_as_foreign(passage, confidence=0.9)
 
 
 def _is_in_another_script(words: list[str], english: int) -> bool:
@@ -64,6 +67,7 @@ def _is_in_another_script(words: list[str], english: int) -> bool:
     return 4 * other > len(letters) and 2 * english < len(words)
 
 
-def _identified_as_foreign(passage: str, confidence: float) -> bool:
+def identified_as_foreign(passage: str, confidence: float) -> bool:
+    """Whether CLD3 names a language other than English, with at least this probability."""
     verdict = _identifier.FindLanguage(passage)
     return bool(verdict.language != "en" and verdict.probability >= confidence)

@@ -45,7 +45,7 @@ _ENTRY = re.compile(
     rf"\s*+(?:\[[0-9]{{1,3}}\] ?[A-Z]|(?:(?:{_NUMBER}|[-*•0-9]{{1,3}}) ?)?(?:{_AUTHOR}))"
 )
 _PIECE_END = re.compile(
-    rf"""[.!?](?<!\b[A-Z]\.)(?<!\bal\.)(?<!\b[ei]\.[ge]\.)["')]?(?=\s)"""
+    rf"""[.!?](?<!\b[A-Z]\.)(?<!\b(?:al|cf|pp)\.)(?<!\b[ei]\.[ge]\.)["')]?(?=\s)"""
     rf"""|\n(?:(?= *+\r?\n)|(?= *+(?:{_NUMBER}|{_AUTHOR})))"""
 )
 _YEAR = re.compile(r"\b(?:1[5-9]|20)[0-9]{2}[a-z]?\b|\bn\.d\.")
@@ -109,7 +109,7 @@ def _pieces(text: str, start: int, limit: int) -> Iterator[_Piece]:
         if words := piece.split():
             lower_case = sum(word.islower() and word[0].isalpha() for word in words)
             verbs = len(_VERB.findall(piece))
-            ends_aside = piece.count(")") > piece.count("(")  # As in prose: "(cf. Abel 2000)."
+            ends_aside = piece.count(")") > piece.count("(")  # As in prose: "(Fig. 2; Abel 2000)."
             yield _Piece(
                 end,
                 opens_line="\n" in piece[: len(piece) - len(piece.lstrip())],

@@ -60,9 +60,11 @@ def _leans_english(evidence: Evidence) -> bool:
 def _confirmed(text: str, run: list[tuple[Span, Evidence]]) -> Span | None:
     """The span of a run of sentences, if some are foreign by their words and CLD3 agrees."""
     foreign = [(span, evidence) for span, evidence in run if evidence.is_foreign]
+    if not foreign:
+        return None
     start, end = run[0][0][0], run[-1][0][1]
     is_enclosed = start > 0 and end < len(text) and "\n" not in text[start - 1] + text[end - 1]
-    if not foreign or (is_enclosed and sum(e.foreign for _, e in foreign) < _LEAST_ENCLOSED):
+    if is_enclosed and sum(evidence.foreign for _, evidence in foreign) < _LEAST_ENCLOSED:
         return None
     sample = " ".join(text[slice(*span)] for span, _ in foreign[:20])[:_SAMPLE_LENGTH]
     other_script = any(evidence.other_script for _, evidence in foreign)

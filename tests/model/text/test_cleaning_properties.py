@@ -1,12 +1,14 @@
 """What holds of cleaning whatever the input, on seeded random input."""
 
 import random
+import re
 import unicodedata
 
 import pytest
 
 from model.text.cleaning import clean
 from model.text.language import is_foreign
+from model.text.passages import english_passages
 from tests.model.text.dirt import RECORDS, dirty
 
 # The openings and endings of everything that cleaning looks for.
@@ -44,6 +46,21 @@ def test_any_text_cleans_to_tidy_unicode_with_ordered_spans():
         assert all(0 <= start < end <= len(raw) for start, end in spans), ascii(raw)
         assert spans == sorted(spans), ascii(raw)
         assert is_foreign(text) in (True, False)
+
+
+@pytest.mark.parametrize("field", ["title", "text"])
+def test_english_passages_are_tidy_and_in_place(field):
+    pieces = [
+        *("Las terrazas reducen la erosión del suelo", "The farms hold water", "梯田减少土壤侵蚀"),
+        *(". ", " = ", " / ", " [", "]", "。", "\n\n", " ", '"', "42"),
+    ]
+    rng = random.Random(0)
+    for _ in range(500):
+        raw = "".join(rng.choices(pieces, k=rng.randrange(12)))
+        english = english_passages(clean(raw, field), field)
+        assert english.text.replace("\n", " ") == " ".join(english.text.split()), ascii(raw)
+        for word in re.finditer(r"\w+", english.text):
+            assert raw[slice(*english.source_span(*word.span()))] == word[0], ascii(raw)
 
 
 @pytest.mark.parametrize(

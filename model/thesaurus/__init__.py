@@ -1,0 +1,1 @@
+"""Subjects from a library's thesaurus: its concepts, their evidence, ranking and learning."""

@@ -1,0 +1,50 @@
+"""The concepts worth scoring for one record."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints
+
+# Each piece of evidence by its name: a value for each candidate, or one for the whole record.
+# Stored rankers know their inputs by these names, so a name keeps its meaning and scale for good.
+Evidence = dict[str, NDArray[Any] | float]
+
+
+class Candidates:
+    """Puts values that are known for any concepts into columns with a row for each candidate."""
+
+    def __init__(self, proposals: Iterable[Ints], concept_count: int) -> None:
+        proposed = np.sort(np.concatenate(list(proposals)).astype(np.int64))
+        self.concepts: Ints = proposed[np.diff(proposed, prepend=-1) > 0]
+        # Other concepts share one spare row, which is then dropped.
+        self._rows = np.full(concept_count, len(self), np.int32)
+        self._rows[self.concepts] = np.arange(len(self))
+
+    def __len__(self) -> int:
+        return len(self.concepts)
+
+    def sums(self, concepts: Ints, values: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Adds up the values of each candidate, or without values counts its mentions."""
+        return np.bincount(self._rows[concepts], values, minlength=len(self) + 1)[:-1]
+
+    def maxima(self, concepts: Ints, values: NDArray[Any]) -> Floats:
+        """Gives the highest value of each candidate, and at least 0."""
+        column = np.zeros(len(self) + 1, np.float32)
+        np.maximum.at(column, self._rows[concepts], values.astype(np.float32))
+        return column[:-1]
+
+
+def log_ranks(values: NDArray[Any], last: int) -> NDArray[Any]:
+    """Scales ranks from 1, for the highest value, to 0, from rank `last` on. Ties share a rank."""
+    ranks = len(values) - np.sort(values).searchsorted(values, side="right")
+    scaled: NDArray[Any] = 1 - np.log1p(np.minimum(ranks, last)) / np.log1p(last)
+    return scaled
+
+
+def stretched(shares: NDArray[Any]) -> NDArray[Any]:
+    """Maps 0 to 1 onto about the same range, with room for the many small values."""
+    logs: NDArray[Any] = np.log1p(50 * shares) / 4
+    return logs

@@ -1,0 +1,1 @@
+"""Readers of thesauri as they are published, and of records that were indexed with them."""

@@ -1,0 +1,93 @@
+"""How much of a label a text holds, wherever its words stand."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.thesaurus.candidates import Candidates, Evidence, stretched
+from model.thesaurus.document import Document
+from model.thesaurus.labels.index import LabelIndex
+from model.thesaurus.sparse import highest
+from model.towers.vectors import rows_among
+
+MOST_FORMS = 60  # That are proposed for their words alone.
+_LEAST_SHARE = 0.55
+
+
+class _Use(IntEnum):
+    """What is noted of each word of the thesaurus."""
+
+    IN_TEXT, IN_TITLE, LOG_COUNT, PHRASE_SCORE = range(4)
+
+
+class SharedWords:
+    """The words that a record shares with the labels of a thesaurus."""
+
+    def __init__(self, index: LabelIndex, document: Document) -> None:
+        self._index = index
+        word_ids = rows_among(index.words, document.tokens.roots[document.content])
+        positions = document.content[word_ids >= 0]
+        shared, rows = np.unique(word_ids[word_ids >= 0], return_inverse=True)
+        # Row 0 stands for all the words that the record lacks.
+        self._rows = np.zeros(len(index.word_weights), np.int16)
+        self._rows[shared] = np.arange(1, len(shared) + 1)
+        self._uses = _uses_of(document, positions, rows + 1, len(shared) + 1)
+
+        _, forms = index.by_rarest_word.take(shared)
+        shares = self._shares(forms)
+        enough = (shares[:, _Use.IN_TEXT] >= _LEAST_SHARE).nonzero()[0]
+        merits = shares[enough, _Use.IN_TEXT] + shares[enough, _Use.PHRASE_SCORE]
+        best = enough[highest(merits, MOST_FORMS)]
+        self.proposed: Ints = index.concepts[forms[best]]
+        self._proposed_shares = shares[best]
+
+    def evidence(self, candidates: Candidates) -> Evidence:
+        index, concepts = self._index, candidates.concepts
+        forms = index.main_forms[concepts]
+        shares = self._shares(forms)
+        scores = self._uses[self._rows[index.form_words[forms]], _Use.PHRASE_SCORE]
+        qualifiers = index.qualifier_forms[concepts]
+        qualifier_shares = self._shares(qualifiers)[:, _Use.IN_TEXT]
+        best = self._proposed_shares
+        return {
+            "word_share": shares[:, _Use.IN_TEXT],
+            "has_all_words": shares[:, _Use.IN_TEXT] > 0.999,
+            "title_word_share": shares[:, _Use.IN_TITLE],
+            "word_count": shares[:, _Use.LOG_COUNT],
+            "word_score": stretched(shares[:, _Use.PHRASE_SCORE]),
+            "best_word_score": stretched(scores.max(axis=1)),
+            "best_label_word_share": candidates.maxima(self.proposed, best[:, _Use.IN_TEXT]),
+            "best_label_word_score": stretched(
+                candidates.maxima(self.proposed, best[:, _Use.PHRASE_SCORE])
+            ),
+            "qualifier_found": (qualifiers >= 0) * qualifier_shares,
+            "qualifier_missing": (qualifiers >= 0) * (1 - qualifier_shares),
+        }
+
+    def _shares(self, forms: Ints) -> Floats:
+        """[forms, _Use]: the mean over each form's words, in which rarer words count more."""
+        words = self._index.form_words.take(forms, axis=0)
+        weights = self._index.word_weights.take(words)
+        uses = self._uses.take(self._rows.take(words), axis=0)
+        totals = np.einsum("fw,fwu->fu", weights, uses)
+        shares: Floats = totals / np.maximum(np.einsum("fw->f", weights), 1e-6)[:, None]
+        return shares
+
+
+def _uses_of(document: Document, positions: Ints, rows: Ints, row_count: int) -> Floats:
+    """[rows, _Use], from the tokens at these positions and the row of each one's word."""
+    stem_scores: dict[int, float] = {}
+    for stems, score in document.phrase_scores.items():
+        for stem in stems:
+            if score > stem_scores.get(stem, 0):
+                stem_scores[stem] = score
+    tokens = document.tokens
+    token_scores = [stem_scores.get(stem, 0) for stem in tokens.stems[positions].tolist()]
+    counts = np.bincount(rows, minlength=row_count) * document.mention_weight
+    uses = np.zeros((len(_Use), row_count), np.float32)
+    uses[_Use.IN_TITLE, rows[tokens.in_title[positions]]] = 1
+    uses[_Use.IN_TEXT] = np.minimum(counts + uses[_Use.IN_TITLE], 1)
+    uses[_Use.LOG_COUNT] = np.log1p(counts) / 2
+    np.maximum.at(uses[_Use.PHRASE_SCORE], rows, np.array(token_scores, np.float32))
+    return uses.T.copy()

@@ -1,0 +1,1 @@
+"""From the evidence for a concept to the probability that an indexer would assign it."""

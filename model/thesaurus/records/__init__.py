@@ -1,0 +1,1 @@
+"""What a library's indexed records say about a new one."""

@@ -1,0 +1,71 @@
+"""Lists of unequal length and tables of hashes, held in arrays that load without any work."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Flags, Ints
+from model.towers.vectors import rows_among
+
+_FILTER_SLOTS_PER_KEY = 16
+
+
+class Lists(NamedTuple):
+    """A list of numbers for each row, end to end."""
+
+    starts: Ints  # [rows + 1]
+    items: NDArray[Any]
+
+    @classmethod
+    def of(cls, rows: Ints, items: NDArray[Any], row_count: int) -> "Lists":
+        """Takes each item with its row, in any order."""
+        ends = np.bincount(rows, minlength=row_count).cumsum()
+        return cls(np.append(0, ends), items[rows.argsort(kind="stable")])
+
+    def row(self, row: int) -> NDArray[Any]:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    def sizes(self, rows: Ints) -> Ints:
+        return self.starts[rows + 1] - self.starts[rows]
+
+    def places(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Gives, for every item of these rows, its row's place in `rows` and its own in `items`."""
+        sizes = self.sizes(rows)
+        owners = np.arange(len(rows)).repeat(sizes)
+        shifts = self.starts[rows] - (sizes.cumsum() - sizes)
+        return owners, np.arange(len(owners)) + shifts[owners]
+
+    def take(self, rows: Ints) -> tuple[Ints, NDArray[Any]]:
+        """Gives, for every item of these rows, its row's place in `rows` and the item."""
+        owners, places = self.places(rows)
+        return owners, self.items[places]
+
+
+class HashTable(NamedTuple):
+    """Numbers filed under 64-bit hashes, any number of them under each."""
+
+    keys: Ints  # Ascending.
+    values: Lists
+    filter: Flags  # By a key's low bits. It spares the search for most keys that are missing.
+
+    @classmethod
+    def of(cls, keys: Ints, values: Ints) -> "HashTable":
+        distinct, rows = np.unique(keys, return_inverse=True)
+        slots = np.zeros(1 << (_FILTER_SLOTS_PER_KEY * len(distinct)).bit_length(), np.bool_)
+        slots[distinct & (len(slots) - 1)] = True
+        return cls(distinct, Lists.of(rows, values, len(distinct)), slots)
+
+    def find(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Gives, for every value under these keys, its key's place in `keys` and the value."""
+        likely = self.filter[keys & (len(self.filter) - 1)].nonzero()[0]
+        rows = rows_among(self.keys, keys[likely])
+        owners, values = self.values.take(rows[rows >= 0])
+        return likely[rows >= 0][owners], values
+
+
+def highest(values: NDArray[Any], count: int) -> Ints:
+    """Finds the places of the highest values, in no order."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    return values.argpartition(-count)[-count:]

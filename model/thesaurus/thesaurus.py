@@ -1,0 +1,90 @@
+"""A thesaurus made ready for one model, which gives records their subjects."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from model.arrays import Floats
+from model.thesaurus.document import Document
+from model.thesaurus.index import Findings, Index, Name
+from model.thesaurus.ranking.ranker import Ranker, ranker_name, table_of
+from model.towers.towers import Towers
+
+SCORE_DECIMALS = 4
+# The best score of the shipped ranker below which a record is off the topic, and above which on it.
+_OFF_TOPIC, _ON_TOPIC = 0.1, 0.25
+
+
+class Suggestion(NamedTuple):
+    name: Name
+    score: float
+    mentions: list[tuple[int, int]]  # The first token and the length of each, in order.
+
+
+class Ranking(NamedTuple):
+    """The scored candidates of one record."""
+
+    index: Index
+    findings: Findings
+    scores: Floats
+    cut: float
+
+    def best(self, limit: int, least_score: float | None) -> list[Suggestion]:
+        """Lists the best first. Without `least_score`, the ranker's own cut decides how many."""
+        least = self.cut if least_score is None else least_score
+        suggestions = []
+        for row in np.argsort(-self.scores, kind="stable")[:limit].tolist():
+            score, concept = round(self.scores.item(row), SCORE_DECIMALS), self.findings.concepts[row]
+            if score >= least:
+                name = self.index.name_of(concept)
+                suggestions.append(Suggestion(name, score, self._mentions_of(concept)))
+        return suggestions
+
+    def _mentions_of(self, concept: int) -> list[tuple[int, int]]:
+        """Of two labels that overlap in the text, only the earlier or longer one is kept."""
+        mentions = self.findings.mentions
+        rows = np.flatnonzero(self.findings.mentioned == concept)
+        found = zip(mentions.firsts[rows].tolist(), mentions.lengths[rows].tolist(), strict=True)
+        kept, end = [], 0
+        for first, length in sorted(found, key=lambda mention: (mention[0], -mention[1])):
+            if first >= end:
+                kept.append((first, length))
+                end = first + length
+        return kept
+
+
+class Thesaurus:
+    def __init__(
+        self,
+        index: Index,
+        towers: Towers | None,
+        shipped: dict[str, Ranker],
+        learned: dict[str, Ranker],
+        fingerprint: str,
+    ) -> None:
+        """Rankers come by their names. A `learned` one is used if its evidence can be had."""
+        self.size, self.fingerprint = index.size, fingerprint
+        if ranker_name(towers=False, records=True) in learned:
+            towers = None  # It has never seen the candidates that towers propose.
+        name = ranker_name(towers=towers is not None, records=index.records is not None)
+        self._index, self._towers = index, towers
+        self._shipped, self._learned = shipped[name], learned.get(name)
+
+    def rank(self, documents: Sequence[Document]) -> Iterator[Ranking]:
+        cut = (self._learned or self._shipped).cut
+        for findings in self._index.examine(documents, self._towers):
+            yield Ranking(self._index, findings, self._scores(findings), cut)
+
+    def _scores(self, findings: Findings) -> Floats:
+        """A library's ranker has seen no record outside its field, and would give any the usual
+        subjects. The shipped one has, so it takes over where it finds nothing likely."""
+        rows = len(findings.concepts)
+        table = table_of(findings.evidence, self._shipped.inputs, rows)
+        scores = self._shipped.scores(table)
+        if self._learned is None:
+            return scores
+        if self._learned.inputs != self._shipped.inputs:
+            table = table_of(findings.evidence, self._learned.inputs, rows)
+        trust = (float(scores.max(initial=0)) - _OFF_TOPIC) / (_ON_TOPIC - _OFF_TOPIC)
+        return scores + min(max(trust, 0), 1) * (self._learned.scores(table) - scores)

@@ -45,6 +45,7 @@ def _steps_of_tokenisation_1(field: FieldName) -> list[Step]:
 def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
     steps: list[Step] = [
         *_DECODING,
+        breaks.mark_paragraph_separators,
         glyphs.restore_glyphs,
         ligatures.join_split_words,
         characters.simplify,
@@ -63,6 +64,7 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         accents.attach_accents,
         accents.restore_dots,
         *_WORDS,
+        accents.restore_apostrophes,
     ]
     if field == "text":
         steps.append(references.drop_headed_lists)

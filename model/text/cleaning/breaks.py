@@ -1,9 +1,9 @@
 """Which line ends part the text, and which merely wrap a sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from model.text.cleaning.edits import BREAK, Edit
+from model.text.cleaning.edits import BREAK, Edit, substitutions
 from model.text.english import FUNCTION_WORDS
 
 _SPACES = re.compile(r" [ \r\n]++|[\r\n][ \r\n]*+")
@@ -18,10 +18,16 @@ _SENTENCE_END = re.compile(r"""(?:\w{3}|[^A-Za-z])[.!?]["')\]]?$|:$""")
 _LONGEST_HEADING = 100
 _WIDEST_WRAP = 200
 
+_PARAGRAPH_SEPARATOR = re.compile("\u2029")
 _LATEX_BLOCK = re.compile(
     r"\\(?:(?:par|item|newline)(?![A-Za-z])"
     r"|(?:chapter|(?:sub){0,2}section|paragraph|caption|footnote)\*?\{(?P<words>[^{}]*+)\})"
 )
+
+
+def mark_paragraph_separators(text: str) -> Iterable[Edit]:
+    """Make a break of Unicode's own sign for a paragraph's end."""
+    return substitutions(_PARAGRAPH_SEPARATOR, text, BREAK) if "\u2029" in text else ()
 
 
 def mark_latex_blocks(text: str) -> Iterator[Edit]:

@@ -50,6 +50,7 @@ _PIECE_END = re.compile(
 )
 _YEAR = re.compile(r"\b(?:1[5-9]|20)[0-9]{2}[a-z]?\b|\bn\.d\.")
 _IMPRINT = re.compile(r"\b(?:Press|Journal|Proceedings|Publish\w++|pp\.|vol\.)|[0-9][-–][0-9]")
+_ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _VERB = re.compile(r"\b(?:[Ww]e|is|are|was|were|has|have|had|that|[Tt]his|[Tt]hese)\b")
 _LONGEST_GAP = 500  # Between two signs of an entry: a long title, and a long name of a journal.
 
@@ -106,7 +107,8 @@ def _pieces(text: str, start: int, limit: int) -> Iterator[_Piece]:
         end = limit if not found else found.start() if found[0] == "\n" else found.end()
         piece = text[start:end]
         start = end
-        if words := piece.split():
+        if piece.strip():
+            words = _ASIDE.sub("", piece).split()
             lower_case = sum(word.islower() and word[0].isalpha() for word in words)
             verbs = len(_VERB.findall(piece))
             ends_aside = piece.count(")") > piece.count("(")  # As in prose: "(Fig. 2; Abel 2000)."

@@ -40,12 +40,14 @@ _DETACHED = re.compile(
 )
 _APOSTROPHE = re.compile(
     r"""(?<=\w).[ ]?[sS]\b                                    # Crohn´s
+    | (?<=\w\w[ ]).s\b
     | (?<=[sS]).(?!\w|[ ][eo]\b)                              # Graves´, but not Jos´ e
     | (?<=n).t\b | (?<=\b[ODLdl]).[A-Z][a-z]                  # don´t, O´Brien
     | (?:(?<=\bI)|(?<=\b[Ww]e)|(?<=\b[Yy]ou)|(?<=\b[Tt]hey)).(?:ll|re|ve|d|m)\b""",
     re.VERBOSE,
 )
 _SLAVIC_ENDING = re.compile(r"c\b|nsk")  # Petrovi´c, Sierpi´nski.
+_MERGED_APOSTROPHE = re.compile(r"[ńŕĺḿ](?=s\b)")
 _DOTLESS = re.compile("ı")
 
 
@@ -66,7 +68,7 @@ class _Accent:
         text, (start, end) = match.string, match.span()
         space_before, space_after = text[start - 1 : start] == " ", text[end : end + 1] == " "
         head, tail = word_before(text, start - space_before), word_after(text, end + space_after)
-        head, tail = re.split(f"[{_SPACING}]", head)[-1], re.split(f"[{_SPACING}]", tail)[0]
+        head, tail = _SIGN.split(head)[-1], _SIGN.split(tail)[0]  # ˆ and ˇ count as letters.
         return cls(_COMBINING[match[0]], start, end, head, space_before, space_after, tail)
 
     def fit(self, letter: str) -> int:
@@ -126,7 +128,8 @@ def _is_apostrophe(text: str, accent: _Accent) -> bool:
 def _mend(text: str, accent: _Accent, accents_follow: bool) -> Iterator[Edit]:
     head, tail = accent.head, accent.tail
     if _is_apostrophe(text, accent):
-        yield accent.start, accent.end + (accent.space_after and tail in ("s", "S")), "'"
+        end = accent.end + (accent.space_after and tail in ("s", "S"))
+        yield accent.start - accent.space_before, end, "'"
         return
     before, after = accent.fits()
     if before > after or (before == after > 0 and accents_follow):
@@ -165,6 +168,13 @@ def _word_began_earlier(accent: _Accent) -> bool:
     if is_whole_word(head) and head.islower():
         return False
     return accent.mark in _INSIDE_WORDS or len(tail) <= 4 or not is_listed(tail)
+
+
+def restore_apostrophes(text: str) -> Iterator[Edit]:
+    """Take an apostrophe off the consonant on which it became an accent, as in `Crohńs`."""
+    if not text.isascii() and any(map(text.__contains__, "ńŕĺḿ")):
+        for letter in _MERGED_APOSTROPHE.finditer(text):
+            yield *letter.span(), unicodedata.normalize("NFD", letter[0])[0] + "'"
 
 
 def restore_dots(text: str) -> Iterator[Edit]:

@@ -60,8 +60,8 @@ def _restore(glyph: re.Match[str]) -> str:
     code = int(glyph["code"] or -1)
     if code in _SPACE_CODES:
         return " "
-    if (letters := _missing_letters(head, tail, code)) is not None:
-        return letters
+    if (missing := _missing_letters(head, tail, code)) is not None:
+        return missing
     return glyph[0] if glyph[0] == "\ufffd" else BREAK  # That one may stand for any letter.
 
 

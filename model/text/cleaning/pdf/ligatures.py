@@ -47,7 +47,8 @@ def _joins(ligature: re.Match[str]) -> tuple[bool, bool]:
         if is_listed(piece + after):
             return False, not (len(piece) > 2 and is_whole_word(piece) and is_whole_word(after))
         # Many words end in ff, but few in fi or fl.
-        return False, is_glyph and letters != "ff" and not is_listed(piece) and not is_listed(after)
+        suspect = letters != "ff" and (is_glyph or (piece.islower() and piece != letters))
+        return False, suspect and not is_listed(piece) and not is_listed(after)
     return bool(before) and not is_whole_word(piece) and is_listed(before + piece), False
 
 

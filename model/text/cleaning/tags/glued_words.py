@@ -110,4 +110,6 @@ def _is_prose(piece: str, opening: bool) -> bool:
 
 
 def _ends_clause(text: str) -> bool:
+    if text in (",", ";", ":"):  # Between two elements.
+        return True
     return text[-1:] in (",", ";", ":", ".", ")") and text[-2:-1].isalpha()

@@ -12,6 +12,10 @@ _SCRIPT = re.compile(
         (?P<content>(?:[^<]|<(?!/?{_PREFIX}(?:su[bp]|inf))){{1,300}}+)
         </{_PREFIX}(?:su[bp]|inf)[a-z]{{0,8}}>
     | \$(?:\{{\}})?_(?:\w|\{{[^{{}}$]{{1,20}}+\}})\$
+    # MathML that holds a subscript and no base.
+    | <{_PREFIX}math\b[^<>]{{0,200}}+>(?:\s*+<{_PREFIX}mrow>)?\s*+<{_PREFIX}msub>\s*+
+        <{_PREFIX}m(?:row|i)(?:[ ]?/>|></{_PREFIX}m(?:row|i)>)
+        (?:[^<]|<(?!/?{_PREFIX}math)){{1,300}}+</{_PREFIX}math>
     | [₀-₉]++""",
     re.VERBOSE | re.IGNORECASE,
 )

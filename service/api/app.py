@@ -3,55 +3,56 @@
 from collections.abc import Callable
 from importlib.metadata import version
 
-from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
-from starlette.exceptions import HTTPException
-from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from service.api import metrics
-from service.api.cache import Cache
-from service.api.failures import respond_to_failure
+from service.api.cache.interface import Cache
 from service.api.http.cors import allow_origins
-from service.api.observer import Observer
-from service.api.openapi import complete_document
-from service.api.predictor import Predictor
-from service.api.problems import Refusal
-from service.api.routes.keyphrases import KeyphraseRoutes
-from service.api.routes.page import add_page_routes
-from service.api.routes.status import add_status_routes, describe
+from service.api.http.errors import HANDLED_ERRORS, respond_to_error
+from service.api.http.openapi import complete_document
+from service.api.http.protection import protection
+from service.api.http.transfers import TransferMiddleware
+from service.api.routes import keyphrases, page, status
+from service.api.routes.context import AppContext
+from service.api.scheduling.predictor import Predictor
 from service.api.settings import Settings
+from service.api.telemetry import metrics
+from service.api.telemetry.middleware import TelemetryMiddleware
 from service.engine.engine import Engine
+
+ROUTERS = [keyphrases.router, status.router, page.router]
 
 
 def create_app(
     engine: Engine, cache: Cache, settings: Settings, is_draining: Callable[[], bool]
 ) -> ASGIApp:
     predictor = Predictor(engine, settings, cache)
-    app = _empty_app(predictor)
-    about = describe(engine, settings, app.version)
-    metrics.MODEL.info(
-        {name: str(about.get(name)) for name in ("model", "variant", "device", "version")}
-    )
-    served = KeyphraseRoutes(predictor, settings, engine.fingerprint).add_to(app)
-    add_status_routes(app, about, predictor.worker, is_draining)
-    add_page_routes(app)
-    complete_document(app, needs_key=about["auth_required"])
-    served = allow_origins(served, settings.cors_origin)
-    return Observer(served, routes=(route.path for route in app.routes if isinstance(route, Route)))
-
-
-def _empty_app(predictor: Predictor) -> FastAPI:
-    return FastAPIOffline(
+    app = FastAPIOffline(
         title="hyans",
         summary="Present and absent keyphrases for scholarly records.",
         version=version("hyans"),
         license_info={"name": "MIT", "identifier": "MIT"},
         lifespan=lambda _: predictor.running(),
-        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), respond_to_failure),
+        dependencies=protection(settings),
+        exception_handlers=dict.fromkeys(HANDLED_ERRORS, respond_to_error),
         generate_unique_id_function=lambda route: route.name,  # A generated client's methods.
         separate_input_output_schemas=False,
         redirect_slashes=False,
         redoc_url=None,
         static_url="/docs/assets",
     )
+    app.state.context = AppContext(settings, engine, predictor, is_draining)
+    for router in ROUTERS:
+        app.include_router(router)
+    complete_document(app, keyphrases.BODIES, needs_key=settings.api_key is not None)
+    metrics.MODEL.info(
+        {
+            "model": engine.fingerprint,
+            "variant": engine.variant,
+            "device": engine.device,
+            "version": app.version,
+        }
+    )
+    # These wrap the app from outside, so that they also see its answers to unexpected errors.
+    metered = TransferMiddleware(app, settings)
+    return TelemetryMiddleware(allow_origins(metered, settings.cors_origin))

@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from model.errors import HyansError
 
 MIB = 2**20
-WORK_PER_SECOND = 500  # A cautious rate for one core, in windows x beam width.
+WORK_PER_SECOND = 500  # A cautious rate for one core, in the units of scheduling/cost.py.
 LEAST_DEFAULT_WORK = 4000  # However short the deadline, the longest record fits at any width.
 ORIGIN = re.compile(r"\*|https?://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 
@@ -67,6 +67,9 @@ class Settings(BaseSettings):
     max_work_in_flight: int = Field(default_factory=_default_work, ge=1)
     max_bytes_in_flight: int = Field(default_factory=_default_bytes_in_flight, ge=1)
 
+    max_connections: int = Field(2000, ge=8)  # Lowered at start to suit the limit on open files.
+    idle_seconds: float = Field(50, gt=0)  # For a connection to send its next request's headers.
+
     drain_seconds: int = Field(0, ge=0)  # New requests are still served this long after SIGTERM.
     stall_seconds: float = Field(30, gt=0)  # A busy worker silent for this long is stuck.
 
@@ -102,7 +105,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """The environment, overridden by the flags that were given."""
+    """Reads the environment, overridden by the flags that were given."""
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:

@@ -27,7 +27,7 @@ OPTIONS = {"min_score": 0, "max_present": 3, "max_absent": 1, "beam_width": 5}
 MOST_REQUESTS = 20_000
 
 
-class Answer(NamedTuple):
+class HttpReply(NamedTuple):
     status: int
     headers: http.client.HTTPMessage
     body: bytes
@@ -42,7 +42,7 @@ def post(port, path, body, content_type="application/json"):
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
         connection.request("POST", path, body, {"Content-Type": content_type})
         response = connection.getresponse()
-        return Answer(response.status, response.headers, response.read())
+        return HttpReply(response.status, response.headers, response.read())
 
 
 def record(number):

@@ -1,1 +1,1 @@
-"""The routes, by audience: callers, operators and people with a browser."""
+"""The routes: ordinary FastAPI routers, one for each audience."""

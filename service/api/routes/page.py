@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fastapi import FastAPI, Response
+from fastapi import APIRouter, Response
 
-from service.api.problems import Refusal
+from service.api.problems import ProblemError
 
 FOLDER = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {  # Not the system's table, which may be missing or wrong.
@@ -22,18 +22,19 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+# A name from a request only ever picks from this table, so it never becomes a path.
+FILES = {path.name: path for path in FOLDER.glob("*") if path.suffix in MEDIA_TYPES}
+
+router = APIRouter(include_in_schema=False)
 
 
-def add_page_routes(app: FastAPI) -> None:
-    # A name from a request only ever picks from this table, so it never becomes a path.
-    files = {path.name: path for path in FOLDER.glob("*") if path.suffix in MEDIA_TYPES}
+@router.get("/static/{name}")
+async def static(name: str) -> Response:
+    if (path := FILES.get(name)) is None:
+        raise ProblemError("not_found")
+    return Response(path.read_bytes(), headers=HEADERS, media_type=MEDIA_TYPES[path.suffix])
 
-    @app.get("/static/{name}", include_in_schema=False)
-    async def static(name: str) -> Response:
-        if (path := files.get(name)) is None:
-            raise Refusal("not_found")
-        return Response(path.read_bytes(), headers=HEADERS, media_type=MEDIA_TYPES[path.suffix])
 
-    @app.get("/", include_in_schema=False)
-    async def page() -> Response:
-        return await static("index.html")
+@router.get("/")
+async def page() -> Response:
+    return await static("index.html")

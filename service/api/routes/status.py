@@ -1,25 +1,42 @@
 """What the server says of itself: its model, its health and its metrics."""
 
-from collections.abc import Callable
-
-import orjson
-from fastapi import FastAPI, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from service.api import metrics, openapi
-from service.api.problems import Refusal
-from service.api.schemas import Health, Info, Limits
-from service.api.settings import Settings
-from service.api.worker import Worker
-from service.engine.engine import Engine
+from service.api.http.openapi import problem_responses
+from service.api.http.schemas import Health, Info, Limits
+from service.api.problems import ProblemError
+from service.api.routes.context import Context
+from service.api.telemetry.metrics import REGISTRY
 from service.engine.options import Options
 
-HEALTHY = orjson.dumps(Health(status="ok"))
+router = APIRouter(tags=["status"])
 
 
-def describe(engine: Engine, settings: Settings, version: str) -> Info:
+@router.get("/health/live", responses=problem_responses("not_ready"))
+async def live(context: Context) -> Health:
+    """Fails when the inference worker is dead or stuck. Redis plays no part."""
+    if not context.predictor.worker.is_alive():
+        detail = "The inference worker is dead or stuck. Restart the server."
+        raise ProblemError("not_ready", detail)
+    return Health(status="ok")
+
+
+@router.get("/health/ready", responses=problem_responses("not_ready"))
+async def ready(context: Context) -> Health:
+    """Passes from warm-up until SIGTERM, while the server is live. Redis plays no part."""
+    if context.is_draining():
+        raise ProblemError("not_ready", "The server is shutting down. Use another replica.")
+    return await live(context)
+
+
+@router.get("/info")
+async def info(request: Request, context: Context) -> Info:
+    """The version, the model, the defaults of the options, and the limits."""
+    engine, settings = context.engine, context.settings
     return Info(
-        version=version,
+        version=request.app.version,
         model=engine.fingerprint,
         variant=engine.variant,
         device=engine.device,
@@ -37,29 +54,7 @@ def describe(engine: Engine, settings: Settings, version: str) -> Info:
     )
 
 
-def add_status_routes(
-    app: FastAPI, about: Info, worker: Worker, is_draining: Callable[[], bool]
-) -> None:
-    @app.get("/health/live", **openapi.HEALTH)
-    async def live() -> Response:
-        """Fails when the inference worker is dead or stuck. Redis plays no part."""
-        if not worker.is_alive():
-            raise Refusal("not_ready", "The inference worker is dead or stuck. Restart the server.")
-        return Response(HEALTHY, media_type="application/json")
-
-    @app.get("/health/ready", **openapi.HEALTH)
-    async def ready() -> Response:
-        """Passes from warm-up until SIGTERM, while the server is live. Redis plays no part."""
-        if is_draining():
-            raise Refusal("not_ready", "The server is shutting down. Use another replica.")
-        return await live()
-
-    @app.get("/info", **openapi.INFO)
-    async def info() -> Info:
-        """The version, the model, the defaults of the options, and the limits."""
-        return about
-
-    @app.get("/metrics", name="metrics", **openapi.METRICS)
-    async def scrape() -> Response:
-        """Prometheus metrics; their names start with `hyans_`."""
-        return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+@router.get("/metrics", response_class=PlainTextResponse)
+async def metrics() -> Response:
+    """Prometheus metrics; their names start with `hyans_`."""
+    return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_PLAIN_0_0_4)

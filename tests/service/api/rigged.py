@@ -2,6 +2,7 @@
 
 A record's title may start with an order: POISON fails its batch, UNCLEAN fails its preparation,
 FATAL ends the worker, and MUTE stops the heartbeat for as long as the gate is shut.
+The server also has the routes of `new_routes`.
 """
 
 import json
@@ -10,7 +11,6 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 
 from tests.servers import hyans_server, wait_until
 
@@ -57,21 +57,21 @@ def rigged_server(**settings):
 
 def main(folder):
     from service import cli
+    from service.api.app import ROUTERS
     from service.engine.engine import Engine
+    from tests.service.api.new_routes import router
 
+    ROUTERS.append(router)
     rig, prepare, run = Rig(folder), Engine.prepare, Engine.run
 
     def rigged_prepare(engine, record, options):
         title = record.title or ""
         if title.startswith("UNCLEAN"):
             raise KeyError(title)
-        job = prepare(engine, record, options)
-        return SimpleNamespace(
-            real=job, title=title, result=job.result, work=job.work, tokens=job.tokens
-        )
+        return prepare(engine, record, options)
 
     def rigged_run(engine, jobs, heartbeat=lambda: None):
-        titles = [job.title for job in jobs]
+        titles = [job.record.title or "" for job in jobs]
         orders = {title.partition(" ")[0] for title in titles}
         with rig.journal.open("a") as journal:
             print(json.dumps(titles), file=journal)
@@ -83,7 +83,7 @@ def main(folder):
             raise RuntimeError(titles)
         if "FATAL" in orders:
             raise SystemExit
-        return run(engine, [job.real for job in jobs], heartbeat)
+        return run(engine, jobs, heartbeat)
 
     Engine.prepare, Engine.run = rigged_prepare, rigged_run
     cli.main()

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from model.errors import HyansError
-from service.api.metrics import REJECTION_REASONS
-from service.api.problems import KINDS
+from service.api.problems import PROBLEM_TYPES
 from service.api.settings import Settings, load_settings
+from service.api.telemetry.metrics import REJECTION_REASONS
 from service.engine.options import Options
 
 
@@ -25,6 +25,12 @@ def test_an_empty_variable_is_unset_and_a_key_is_trimmed(monkeypatch):
     assert "sesame" not in repr(settings)
 
 
+def test_origins_are_kept_as_browsers_send_them(monkeypatch):
+    monkeypatch.setenv("HYANS_CORS_ORIGIN", "HTTPS://Example.org:443/, http://[::1]:8080")
+    assert load_settings().cors_origin == ("https://example.org", "http://[::1]:8080")
+    assert load_settings(cors_origin=["*"]).cors_origin == ("*",)
+
+
 def test_dependent_limits_follow_the_one_that_was_set():
     assert load_settings(max_body_bytes=5000).max_record_chars == 5000
     assert load_settings(max_body_bytes=2**26).max_bytes_in_flight == 2**27
@@ -36,6 +42,8 @@ def test_dependent_limits_follow_the_one_that_was_set():
     [
         ({"MAX_BODY_BYTES": "8MB"}, "HYANS_MAX_BODY_BYTES: Input should be a valid integer"),
         ({"REQUEST_TIMEOUT_SECONDS": "nan"}, "HYANS_REQUEST_TIMEOUT_SECONDS"),
+        ({"CORS_ORIGIN": "deposit.example.org"}, "HYANS_CORS_ORIGIN: an origin is a scheme"),
+        ({"CORS_ORIGIN": "https://example.org/form"}, "with no path"),
         ({"API_KEY": " "}, "HYANS_API_KEY: is blank"),
         ({"PORT": "tcp://127.0.0.1:8000"}, "enableServiceLinks"),
         ({"MAX_RECORD_CHARS": "9000000"}, "must not exceed HYANS_MAX_BODY_BYTES"),
@@ -50,7 +58,8 @@ def test_a_wrong_setting_is_refused_by_name(monkeypatch, variables, message):
 
 
 def test_every_rejection_reason_is_a_problem_code():
-    assert set(KINDS) - set(REJECTION_REASONS) == {
+    assert set(PROBLEM_TYPES) - set(REJECTION_REASONS) == {
+        "forbidden",
         "not_found",
         "method_not_allowed",
         "internal_error",
@@ -60,4 +69,6 @@ def test_every_rejection_reason_is_a_problem_code():
 def test_the_manual_names_every_setting_option_and_problem():
     manual = (Path(__file__).parents[3] / "docs/api.md").read_text()
     variables = [f"HYANS_{name.upper()}" for name in Settings.model_fields]
-    assert {*variables, *Options.model_fields, *KINDS} <= set(re.findall(r"`(\w+)`", manual))
+    assert {*variables, *Options.model_fields, *PROBLEM_TYPES} <= set(
+        re.findall(r"`(\w+)`", manual)
+    )

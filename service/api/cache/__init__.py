@@ -1,0 +1,1 @@
+"""Results kept for records that come again, in the process or in Redis."""

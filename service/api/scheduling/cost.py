@@ -1,0 +1,84 @@
+"""The cost model: how much work a record is. Admission and batching both count with it.
+
+A unit of work is at most about 1.5 ms of one core, and an abstract with the default options is 5.
+`python -m benchmarks.worst_load` measures each kind of load against these weights.
+"""
+
+import math
+import string
+from dataclasses import dataclass
+
+from model.record import Record
+from service.engine.options import Options
+
+WORK_PER_WINDOW = 3.0  # The encoder and the ranking, which a narrow beam does not spare.
+WORK_PER_BEAM = 0.4  # In each window.
+WORK_PER_PHRASE = 0.15  # Spelling and locating it.
+WORK_PER_EXPLANATION = 0.25  # Of one phrase.
+WORK_PER_SUBJECT = 0.05
+THESAURUS_WORK_PER_WINDOW = 2.0
+WORK_PER_CHARACTER = 0.001  # Cleaning and tokenising, for the costliest kinds of text.
+
+# The cost of a window includes this much of its text, and this many phrases.
+CHARACTERS_IN_WINDOW_COST = 3000
+PHRASES_IN_WINDOW_COST = 5
+TOKENS_PER_CANDIDATE = 2  # A text has at most about this many times fewer candidates than tokens.
+LEAST_CANDIDATES = 20
+
+# Past ASCII, these bytes open the UTF-8 of most punctuation and symbols.
+_MARKS = string.punctuation.replace("-", "").encode() + b"\xc2\xe2\xe3\xef\xf0"
+_GAPS = string.whitespace.encode() + b"-"
+_BYTE_CLASSES = bytes(
+    ord("." if byte in _MARKS else " " if byte in _GAPS else "a") for byte in range(256)
+)
+
+
+@dataclass(frozen=True)
+class CostModel:
+    default_beam_width: int
+    window_tokens: int
+    max_windows: int
+
+    def estimate_tokens(self, record: Record) -> int:
+        """Counts the words and marks of the raw text, so that a refusal costs no cleaning."""
+        text = " ".join(["", *record.fields().values()])
+        classes = text.encode().translate(_BYTE_CLASSES)
+        return classes.count(b".") + classes.count(b" a") + classes.count(b".a")
+
+    def windows_for(self, tokens: int) -> int:
+        return min(max(1, math.ceil(tokens / self.window_tokens)), self.max_windows)
+
+    def window_work(self, options: Options) -> float:
+        beam_width = options.beam_width or self.default_beam_width
+        return WORK_PER_WINDOW + WORK_PER_BEAM * beam_width
+
+    def record_work(self, options: Options, characters: int, tokens: int, windows: int) -> int:
+        work = windows * self.window_work(options)
+        work += WORK_PER_CHARACTER * max(0, characters - windows * CHARACTERS_IN_WINDOW_COST)
+        phrases = _most_phrases(options, tokens)
+        work += WORK_PER_PHRASE * max(0, phrases - PHRASES_IN_WINDOW_COST)
+        if options.explain:
+            work += WORK_PER_EXPLANATION * phrases
+        return round(work)
+
+    def exclusion_work(self, options: Options) -> int:
+        """Gives the work of reading `exclude`, which is done once for a whole request."""
+        return round(WORK_PER_CHARACTER * sum(map(len, options.exclude)))
+
+    @property
+    def small_request_work(self) -> int:
+        """A request is small if it is no more work than two windows, explained."""
+        options, tokens = Options(explain=True), 2 * self.window_tokens
+        return self.record_work(options, characters=0, tokens=tokens, windows=2)
+
+
+def count_characters(record: Record) -> int:
+    return len(record.title or "") + len(record.abstract or "") + len(record.text or "")
+
+
+def _most_phrases(options: Options, tokens: int) -> int:
+    if options.min_score is None:  # The model's own choice is a handful.
+        wanted = max(PHRASES_IN_WINDOW_COST, options.min_present)
+    else:
+        wanted = options.max_present + options.max_absent
+    return min(wanted, LEAST_CANDIDATES + tokens // TOKENS_PER_CANDIDATE)

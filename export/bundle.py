@@ -20,7 +20,7 @@ from model.decoding.settings import Decoding
 from model.errors import HyansError
 from model.storage import checksum, read_checked, read_versioned, write_atomically
 from model.trained import TrainedModel, Weights
-from model.vocabulary.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
+from model.vocabulary.vocabulary import COUNTS_FILE, TOWER_FILES, WORDS_FILE, Vocabulary
 
 FORMAT_VERSION = 2  # Also that of the graphs' inputs and outputs.
 MANIFEST_FILE, WEIGHTS_FILE = "manifest.json", "weights.safetensors"
@@ -76,7 +76,8 @@ def open_bundle(folder: Path) -> Bundle:
         manifest = Manifest(**_upgraded(read_versioned(path, "bundle", FORMAT_VERSION)))
     except ValidationError as error:
         raise HyansError(f"{path} is damaged at {error.errors()[0]['loc']}") from error
-    files = {name: read_checked(folder / name, manifest.checksums.get(name, "")) for name in FILES}
+    names = FILES + TOWER_FILES if manifest.architecture.has_towers else FILES
+    files = {name: read_checked(folder / name, manifest.checksums.get(name, "")) for name in names}
     return Bundle(folder, manifest, Vocabulary.from_files(files, manifest.tokenisation))
 
 
@@ -104,7 +105,7 @@ def write_bundle(folder: Path, model: TrainedModel, graphs_and_weights: dict[str
         architecture=model.architecture,
         decoding=model.decoding,
         provenance=model.provenance,
-        checksums={name: checksum(files[name]) for name in FILES},
+        checksums={name: checksum(content) for name, content in files.items()},
     )
     files[MANIFEST_FILE] = manifest.model_dump_json(indent=1).encode() + b"\n"
     folder.mkdir()

@@ -15,8 +15,10 @@ from model.errors import HyansError
 from model.network.torch_backend import TorchBackend
 from model.trained import TrainedModel, Weights
 from model.training.start import restored_network
+from model.vocabulary.vocabulary import TOWER_FILES
 
 _SCRATCH = ".export-"
+_OWN_FILES = (*bundle.FILES, *TOWER_FILES, bundle.MANIFEST_FILE)  # The manifest is moved last.
 _LARGE = 100_000  # Arrays with this many numbers are stored in half precision.
 
 
@@ -42,15 +44,17 @@ def export_bundle(
         reference = TorchBackend(restored_network(model, plain=True))
         difference = check_parity(reference, open_backend(draft, device, threads), model)
         folder.mkdir(exist_ok=True)
-        for name in (*bundle.FILES, bundle.MANIFEST_FILE):
-            (draft / name).replace(folder / name)
+        for name in _OWN_FILES:
+            if (draft / name).exists():
+                (draft / name).replace(folder / name)
+            else:  # The bundle that this one replaces may have had towers.
+                (folder / name).unlink(missing_ok=True)
     return difference
 
 
 def _refuse_foreign_files(folder: Path) -> None:
-    own = {*bundle.FILES, bundle.MANIFEST_FILE}
     names = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    if foreign := sorted(name for name in names - own if not name.startswith(_SCRATCH)):
+    if foreign := sorted(name for name in names - {*_OWN_FILES} if not name.startswith(_SCRATCH)):
         raise HyansError(f"--out {folder} holds {foreign[0]}, which is no part of a bundle")
 
 

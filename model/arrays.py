@@ -82,10 +82,11 @@ def group(hashes: Ints, owners: Ints) -> Groups:
 
 
 class HashIndex:
-    """Looks up many hashes at once."""
+    """Looks up many hashes at once. Of equal ones it finds the first, or the lowest in rank."""
 
-    def __init__(self, hashes: Ints) -> None:
-        self._order = np.append(np.argsort(hashes, kind="stable"), -1)
+    def __init__(self, hashes: Ints, ranks: Floats | None = None) -> None:
+        order = np.argsort(hashes, kind="stable") if ranks is None else np.lexsort((ranks, hashes))
+        self._order = np.append(order, -1)
         self._sorted = np.append(hashes[self._order[:-1]], np.iinfo(np.int64).max)
 
     def find(self, hashes: Ints, missing: int = -1) -> Ints:

@@ -84,4 +84,6 @@ def gathered(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
 
 def values_at(values: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
     """`values[rows]`, with `missing` where a look-up gave the row -1."""
-    return np.append(values, missing)[rows]
+    if not len(values):
+        return np.full(rows.shape, missing)
+    return np.where(rows >= 0, values[rows], missing)

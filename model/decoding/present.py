@@ -15,9 +15,7 @@ from model.decoding.candidates import (
 )
 from model.inputs.features import PHRASE_FEATURE_NAMES
 from model.inputs.source import Sources
-from model.text.capitals import Capital, name_links
 from model.text.phrases import runs_of
-from model.text.tokens import Gap
 
 
 def present_candidates(
@@ -42,21 +40,8 @@ def present_candidates(
         "top_five_mass": np.sort(chances)[:, -5:].sum(1)[owners],
         "log_window_length": np.log(sources.layout.lengths)[owners] / 4,
         **dict(zip(PHRASE_FEATURE_NAMES, sources.phrase_features[rows].T, strict=True)),
-        **{name: values[rows] for name, values in _names(sources).items()},
     }
     return by_window(phrases, evidence, windows)
-
-
-def _names(sources: Sources) -> Evidence:
-    """For each of the spans' phrases, the share of its occurrences that are a name or cut one."""
-    tokens, spans = sources.tokens, sources.spans
-    after_break = (tokens.gaps == int(Gap.BREAK)) | (sources.layout.columns == 0)
-    links = name_links(tokens.capitals, after_break)
-    in_name = tokens.capitals == int(Capital.NAME)
-    cuts = links[spans.starts] | links[spans.lasts + 1]
-    whole = in_name[spans.starts] & in_name[spans.lasts] & ~cuts
-    shares = {"cuts_name": cuts, "is_name": whole}
-    return {name: spans.phrases.totals(of) / spans.phrases.sizes for name, of in shares.items()}
 
 
 def _shared_words(sources: Sources, layout: Ragged, lasts: Ints, lengths: Ints) -> Floats:

@@ -3,17 +3,23 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from model.architecture import Architecture
+from model.arrays import Floats, HashIndex
 from model.decoding.absent import absent_candidates, stutters
 from model.decoding.backend import Backend
 from model.decoding.candidates import Candidates, CandidateSource, Phrases
 from model.decoding.present import present_candidates
 from model.decoding.search import beam_search, plans_for
 from model.decoding.settings import Decoding
+from model.decoding.sources.bank import BankSource
 from model.decoding.sources.decoder import DecoderSource, written
 from model.decoding.sources.fixed_head import FixedHeadSource
+from model.decoding.sources.names import NameSource
+from model.decoding.sources.relatives import RelativeSource, index_by_roots
 from model.decoding.sources.spans import SpanSource
 from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
@@ -26,8 +32,11 @@ BATCH_PROBABILITIES = 1 << 21
 
 
 class Proposal(NamedTuple):
+    """What a model makes of one window."""
+
     present: Candidates
     absent: Candidates
+    vector: Floats | None  # What the window is about, if the model has towers.
 
 
 @dataclass(frozen=True)
@@ -63,16 +72,18 @@ class Proposer:
     def _run(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        opinions = self._opinions(sources, width, heartbeat)
+        towers = self.vocabulary.towers
+        vectors = towers.record_vectors(sources.windows) if towers else None
+        opinions = self._opinions(sources, vectors, width, heartbeat)
         proposed = Phrases.joined([opinion.proposed for opinion in opinions])
         rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
         present = present_candidates(sources, rows[rows >= 0], opinions)
         unseen = self._allowed(proposed[rows < 0])
         absent = absent_candidates(sources, unseen, opinions, self.vocabulary.lexicon)
-        return map(Proposal, present, absent)
+        return map(Proposal, present, absent, repeat(None) if vectors is None else vectors)
 
     def _opinions(
-        self, sources: Sources, width: int, heartbeat: Callable[[], None]
+        self, sources: Sources, vectors: Floats | None, width: int, heartbeat: Callable[[], None]
     ) -> list[CandidateSource]:
         """Every source of candidates that this model has, each having read the batch."""
         backend, vocabulary, decoding = self.backend, self.vocabulary, self.decoding
@@ -83,14 +94,26 @@ class Proposer:
             )
             searches.append(written(endings, plan, sources, vocabulary))
         opinions: list[CandidateSource] = [DecoderSource(searches)]
-        if encoding.span_logits is not None:
-            opinions.append(SpanSource(sources, encoding.span_logits))
-        opinions.append(FixedHeadSource(sources, encoding, vocabulary))
+        spans = None if encoding.span_logits is None else SpanSource(sources, encoding.span_logits)
+        if spans:
+            opinions.append(spans)
+        if spans and vocabulary.tokeniser.version > 1:
+            opinions.append(NameSource(sources))
+        if vocabulary.towers is None or vectors is None:
+            return [*opinions, FixedHeadSource(sources, encoding, vocabulary)]
+        opinions.append(BankSource(vocabulary.towers, vectors))
+        if spans:
+            opinions.append(RelativeSource(sources, spans, vocabulary.towers, self._bank_by_roots))
         return opinions
+
+    @cached_property
+    def _bank_by_roots(self) -> HashIndex:
+        assert self.vocabulary.towers
+        return index_by_roots(self.vocabulary.towers)
 
     def _allowed(self, absent: Phrases) -> Phrases:
         """The absent phrases that authors list and, if the model may coin any, its coinages."""
-        allowed = self.vocabulary.lexicon.has_spelling(absent.hashes)
+        allowed = self.vocabulary.knows(absent.hashes)
         if not self.decoding.known_absent_only:
             allowed |= ~stutters(absent.table)
         return absent[allowed]

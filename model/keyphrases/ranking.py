@@ -33,7 +33,10 @@ def score_record(
 
 def _score_window(proposal: Proposal, decoding: Decoding) -> dict[Stems, float]:
     scores: dict[Stems, float] = {}
-    for candidates, ranker in zip(proposal, (decoding.present, decoding.absent), strict=True):
+    for candidates, ranker in (
+        (proposal.present, decoding.present),
+        (proposal.absent, decoding.absent),
+    ):
         if candidates.stems:
             scores.update(zip(candidates.stems, ranker.scores(candidates).tolist(), strict=True))
     return scores

@@ -1,20 +1,16 @@
-"""Which of a record's scored phrases a caller gets."""
+"""Which phrases add nothing to a list: second spellings, sub-phrases and lone adjectives."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
-from model.text.tokens import Stems
+from model.text.tokens import LATEST, Stems
 from model.text.words import looks_like_adjective
 
 # Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.
 _NESTED_FLOOR, _ADJECTIVE_FLOOR = 0.2, 0.3
 _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
-# What spellings of one phrase differ in. Matched before lowering, so that acronyms stay whole.
-_SPELLING_VARIANTS = re.compile(
-    r"[\s\-–'/]|(?<=o)u(?=r)|(?<=l)l|a(?=e)|(?<=\w\w)s\b|(?<=[iy])[sz](?=[aei])"
-)
 
 
 @dataclass(slots=True)
@@ -24,18 +20,22 @@ class Phrase:
     positions: list[int]  # Of its first tokens in the record; none for an absent phrase.
     text: str = ""
 
+    @property
+    def kind(self) -> Literal["present", "absent"]:
+        return "present" if self.positions else "absent"
+
     @classmethod
     def found(cls, stems: Stems, score: float, positions: Iterator[int]) -> "Phrase":
         return cls(stems, score, list(islice(positions, _MOST_OCCURRENCES)))
 
 
 def spelling_key(text: str) -> str:
-    return _SPELLING_VARIANTS.sub("", text).lower()
+    """A phrase's key without its spaces, so that "data set" and "datasets" have the same."""
+    return LATEST.phrase_key(text).replace(" / ", "").replace(" ", "")
 
 
 def distinct(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
-    """Of phrases that come best first, one for "data set" and "datasets", and one for
-    "optimisation" and "optimization"."""
+    """Keeps the first of phrases that differ only in spelling, hyphens or spaces."""
     seen: set[str] = set()
     for phrase in phrases:
         if (spelling := spelling_key(phrase.text)) not in seen:
@@ -53,7 +53,7 @@ def without_needless(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
 
 
 def is_lone_adjective(phrase: Phrase, usual_spelling: Callable[[Stems], str]) -> bool:
-    """ "Political" scores well only because authors list "politics", which has the same stem."""
+    """Whether a phrase is one adjective with a weak score, which authors do not list as it is."""
     return (
         phrase.score < _ADJECTIVE_FLOOR
         and len(phrase.stems) == 1
@@ -63,8 +63,11 @@ def is_lone_adjective(phrase: Phrase, usual_spelling: Callable[[Stems], str]) ->
 
 
 def _is_needless(phrase: Phrase, better: Phrase) -> bool:
-    """There is cause for a phrase and its sub-phrase if only the shorter is in the text, or if the
-    text also uses it alone and both are likely."""
+    """Whether one of the two is part of the other, and there is no cause to give both.
+
+    There is cause if only the shorter is in the text, or if the text also uses it alone and both
+    are likely.
+    """
     short, long = sorted((phrase, better), key=lambda one: len(one.stems))
     size = len(short.stems)
     if all(long.stems[i : i + size] != short.stems for i in range(len(long.stems) - size + 1)):

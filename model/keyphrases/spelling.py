@@ -9,26 +9,43 @@ import numpy as np
 
 from model.inputs.spans import is_phrase
 from model.record import FieldName
-from model.text.tokens import Tokens
-from model.text.words import STOP_WORDS, Kind, looks_like_adjective, phrase_hash
+from model.text.capitals import Capital, in_title_case
+from model.text.tokens import Stems, Tokens
+from model.text.words import STOP_WORDS, Kind, looks_like_adjective
 from model.vocabulary.casing import in_usual_case, without_styling
 from model.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
 _COMPARED = 8  # Occurrences of a phrase or word; more would rarely change its spelling.
 _INFLECTION = re.compile(r"(ies|y|[eis]+)$")
-_SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•]| [-–])[ "'“‘(\[]*$""")
+_SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•\n]| [-–])[ "'“‘(\[]*$""")
+_POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
+_LONE_INITIAL = re.compile(r"(?<!\.)\b[A-Z]\.$")
+# An unknown word that ends so is a technical term, and any other is taken for a name.
+_TECHNICAL = re.compile(
+    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oi]sis|itis|emia|ase|ide|ate|ane|ene|ose|ic|ing|ed|ous"
+    r"|ive|ical|ar|cyte|oid)s?$"
+)
+# Common words that belong to a name which they stand beside.
+_NAME_PARTS = frozenset(
+    """act basin bay cape city county district east empire fort gulf island islands king lake lord
+    mount mountains new north ocean park pope prince province queen republic river saint sea sir
+    south university valley war west""".split()  # noqa: SIM905
+)
 
 
 class Speller:
-    """For the phrases of one record."""
+    """Spells the phrases of one record, with the capitals that belong to their words."""
 
     def __init__(self, texts: Mapping[FieldName, str], tokens: Tokens, vocabulary: Vocabulary):
         self._texts, self._tokens, self._vocabulary = texts, tokens, vocabulary
 
-    def same_word(self, stems: Sequence[int], positions: list[int]) -> list[int]:
-        """A stem joins "universe" to "university" and "AIDS" to "aid". For a phrase of one word,
-        the positions of the word that the record uses most, a noun before an adjective."""
-        if len(stems) > 1 or len(positions) < 2:
+    def same_word(self, stems: Stems, positions: list[int]) -> list[int]:
+        """The positions of the word that the record means by a phrase of one stem.
+
+        Tokenisation 1 joins "universe" to "university" and "AIDS" to "aid". The word that the
+        record uses most is taken, a noun before an adjective.
+        """
+        if len(stems) > 1 or len(positions) < 2 or self._vocabulary.tokeniser.version > 1:
             return positions
         groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
         for first in positions:
@@ -45,64 +62,110 @@ class Speller:
 
         return max(groups.values(), key=standing)
 
-    def spell(self, stems: Sequence[int], positions: Sequence[int]) -> str:
-        """Empty if the words do not make a phrase."""
+    def spell(self, stems: Stems, positions: Sequence[int]) -> str:
+        """The phrase's text, or nothing if its words do not make a phrase."""
+        usual = self._vocabulary.usual_spelling
         if not positions:
-            return self.usual(stems) or self._word_by_word(stems)
-        text = self._present(positions, len(stems))
-        if text.endswith("'s") and not self.usual(stems).endswith("'s"):
-            return text.removesuffix("'s")
-        return "" if text in STOP_WORDS or text.endswith(".") else text
+            return usual(stems) or self._word_by_word(stems)
+        text = self._present(stems, positions)
+        if _POSSESSIVE.search(text) and not _POSSESSIVE.search(usual(stems)):
+            return _POSSESSIVE.sub("", text)
+        return "" if text in STOP_WORDS or _LONE_INITIAL.search(text) else text
 
-    def usual(self, stems: Sequence[int]) -> str:
-        """How authors spell the phrase, or nothing if they rarely list it."""
-        return self._vocabulary.lexicon.spellings_of(np.array([phrase_hash(stems)]))[0]
-
-    def _present(self, positions: Sequence[int], length: int) -> str:
+    def _present(self, stems: Stems, positions: Sequence[int]) -> str:
         """The record's spelling, from where capitals were the author's free choice, if anywhere."""
-        places = [self._tokens.place(first, length) for first in positions[:_COMPARED]]
-        if free := Counter(self._texts[f][i:j] for f, i, j in places if self._is_free(f, i)):
+        places = [self._tokens.place(first, len(stems)) for first in positions[:_COMPARED]]
+        free = Counter(self._texts[f][i:j] for f, i, j in places if self._is_free(f, i, j))
+        if free:
             return min(free, key=lambda text: (sum(map(str.isupper, text)), -free[text]))
         field, start, end = places[-1]
-        text = self._texts[field][start:end]
-        capitals = self._capitals(positions[len(places) - 1], length)
-        opening, space, rest = text.partition(" ")
-        if field in self._in_sentence_case and not rest.istitle():
-            return without_styling(opening, capitals) + space + rest  # Only this word is in doubt.
-        return without_styling(text, capitals, shouted=self._texts[field].isupper())
+        text, shouted = self._texts[field][start:end], self._is_shouted(field, start, end)
+        capitals = self._capitals(positions[len(places) - 1], len(stems), shouted=shouted)
+        if field in self._in_sentence_case and not shouted:  # Only the first word is in doubt.
+            opening, space, rest = text.partition(" ")
+            is_name = rest[:1].isupper() and rest.rpartition(" ")[2].istitle()
+            return text if is_name else without_styling(opening, capitals) + space + rest
+        usual = self._vocabulary.usual_spelling(stems)
+        if self._vocabulary.towers and usual.lower() == text.lower() and not usual.islower():
+            return usual  # A name of common words, such as "Cold War".
+        return without_styling(text, capitals, shouted=shouted)
 
-    def _word_by_word(self, stems: Sequence[int]) -> str:
-        text = " ".join(map(self._word, stems))
-        return (
-            in_usual_case(text, self._vocabulary.capitalised)
-            if is_phrase(text, self._vocabulary.tokeniser)
-            else ""
-        )
+    def _word_by_word(self, stems: Stems) -> str:
+        text, vocabulary = " ".join(map(self._word, stems)), self._vocabulary
+        if not is_phrase(text, vocabulary.tokeniser):
+            return ""
+        return in_usual_case(text, vocabulary.capitalised)
 
     def _word(self, stem: int) -> str:
         if len(in_record := np.flatnonzero(self._tokens.stems == stem)):
-            return self._present(in_record.tolist(), 1)
+            return self._present((stem,), in_record.tolist())
         return self._vocabulary.outputs[int(np.argmax(self._vocabulary.output_stems == stem))]
 
-    def _capitals(self, first: int, length: int) -> Mapping[str, str]:
-        """The record's own free spellings of these words, before the usual ones. Its capital on a
-        common word is passed over: that comes from a name such as "Energy Policy"."""
-        own: dict[str, str] = {}
+    def _capitals(self, first: int, length: int, *, shouted: bool) -> Mapping[str, str]:
+        """How the words at this place are written when their case is not a matter of style."""
+        positions = range(first, first + length)
         words = self._tokens.words[first : first + length]
-        for word, is_common in zip(
-            words, self._vocabulary.input_ids(words) != UNKNOWN, strict=True
-        ):
-            for position in np.flatnonzero(self._tokens.words == word)[:_COMPARED]:
-                field, start, end = self._tokens.place(position)
-                written = self._texts[field][start:end]
-                telling = self._is_free(field, start) and not (is_common and written.istitle())
-                if telling and not own.get(written.lower(), "").islower():
-                    own[written.lower()] = written
-        return ChainMap(own, self._vocabulary.capitalised)
+        is_common = (self._vocabulary.input_ids(words) != UNKNOWN).tolist()
+        own: dict[str, str] = {}
+        for word, common in zip(words, is_common, strict=True):
+            own |= self._free_spellings(word, is_common=common)
+        guessed = self._acronyms(positions) if shouted else self._names(positions, is_common)
+        return ChainMap(own, guessed, self._vocabulary.capitalised)
 
-    def _is_free(self, field: FieldName, start: int) -> bool:
-        before = self._texts[field][max(0, start - 5) : start]
-        return field in self._in_sentence_case and not _SENTENCE_BREAK.search(before)
+    def _free_spellings(self, word: int, *, is_common: bool) -> dict[str, str]:
+        """The record's own spelling of a word in mid-sentence. Its capital on a common word is
+        passed over: that comes from a name such as "Energy Policy"."""
+        own: dict[str, str] = {}
+        for position in np.flatnonzero(self._tokens.words == word)[:_COMPARED]:
+            field, start, end = self._tokens.place(position)
+            written = self._texts[field][start:end]
+            telling = self._is_free(field, start, end) and not (is_common and written.istitle())
+            if telling and not own.get(written.lower(), "").islower():
+                own[written.lower()] = written
+        return own
+
+    def _names(self, positions: range, is_common: list[bool]) -> dict[str, str]:
+        """The capitalised words that are unknown, and the likes of "County" beside a name."""
+        written = [self._written(at, self._texts).removesuffix("'s") for at in positions]
+        unknown = [
+            self._tokens.capitals[at] == int(Capital.NAME) and not common
+            for at, common in zip(positions, is_common, strict=True)
+        ]
+        names = [
+            word
+            for word, is_unknown in zip(written, unknown, strict=True)
+            if (is_unknown and not _TECHNICAL.search(word))
+            or (word.istitle() and self._vocabulary.capitalised.get(word.lower()) == word)
+        ]
+        parts = [word for word in written if word.lower() in _NAME_PARTS] if names else []
+        return {piece.lower(): piece for word in names + parts for piece in word.split("'")}
+
+    def _acronyms(self, positions: range) -> dict[str, str]:
+        """The shouted words that are spelt like an acronym, as the tokeniser read each."""
+        stem_of, usual = self._vocabulary.tokeniser.rules.stem_of, self._vocabulary.capitalised
+        read = [self._written(at, self._calm_texts) for at in positions]
+        return {
+            word.lower(): word
+            for word in read
+            if word.isupper() or stem_of(usual.get(word, word)) != stem_of(word)
+        }
+
+    def _written(self, position: int, texts: Mapping[FieldName, str]) -> str:
+        field, start, end = self._tokens.place(position)
+        return texts[field][start:end]
+
+    def _is_free(self, field: FieldName, start: int, end: int) -> bool:
+        """Whether the author was free to choose the case of what stands here."""
+        if field not in self._in_sentence_case or self._is_shouted(field, start, end):
+            return False
+        return not _SENTENCE_BREAK.search(self._texts[field][max(0, start - 5) : start])
+
+    def _is_shouted(self, field: FieldName, start: int, end: int) -> bool:
+        return self._texts[field][start:end] != self._calm_texts[field][start:end]
+
+    @cached_property
+    def _calm_texts(self) -> Mapping[FieldName, str]:
+        return self._vocabulary.tokeniser.rules.without_shouting(self._texts)
 
     @cached_property
     def _in_sentence_case(self) -> set[FieldName]:
@@ -110,10 +173,5 @@ class Speller:
         return {
             field
             for field, text in self._texts.items()
-            if not text.isupper() and not (field == "title" and _in_title_case(text))
+            if not text.isupper() and not (field == "title" and in_title_case(text))
         }
-
-
-def _in_title_case(title: str) -> bool:
-    initials = [word[0] for word in title.split()[1:] if len(word) > 4]
-    return 2 * sum(map(str.islower, initials)) <= len(initials)

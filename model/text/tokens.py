@@ -90,10 +90,10 @@ class Tokens:
 
 
 class PhraseFinder:
-    """Finds phrases by their stems, searching the tokens' bytes at C speed."""
+    """Finds phrases by their stems or roots, searching the tokens' bytes at C speed."""
 
-    def __init__(self, tokens: Tokens) -> None:
-        self._stems = tokens.stems.tobytes()
+    def __init__(self, tokens: Tokens, *, by_roots: bool = False) -> None:
+        self._stems = (tokens.roots if by_roots else tokens.stems).tobytes()
         self._breaks = np.equal(tokens.gaps, Gap.BREAK).tobytes()
 
     def positions(self, stems: Sequence[int]) -> Iterator[int]:

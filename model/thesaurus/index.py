@@ -118,7 +118,9 @@ class Index(NamedTuple):
             for row, placed in enumerate(self._place(batch, towers), start):
                 yield self._examine(documents[row], placed, left_out[row] if left_out else None)
 
-    def _place(self, documents: Sequence[Document], towers: Towers | None) -> list["_Placed | None"]:
+    def _place(
+        self, documents: Sequence[Document], towers: Towers | None
+    ) -> list["_Placed | None"]:
         """Does the towers' work for many documents at once, which is several times as fast."""
         if towers is None or self.vectors is None:
             return [None] * len(documents)

@@ -35,7 +35,10 @@ class Ranking(NamedTuple):
         least = self.cut if least_score is None else least_score
         suggestions = []
         for row in np.argsort(-self.scores, kind="stable")[:limit].tolist():
-            score, concept = round(self.scores.item(row), SCORE_DECIMALS), self.findings.concepts[row]
+            score, concept = (
+                round(self.scores.item(row), SCORE_DECIMALS),
+                self.findings.concepts[row],
+            )
             if score >= least:
                 name = self.index.name_of(concept)
                 suggestions.append(Suggestion(name, score, self._mentions_of(concept)))

@@ -16,14 +16,16 @@ from model.errors import HyansError
 from model.storage import checksum, read_checked, read_versioned, write_atomically
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
-from model.vocabulary.vocabulary import COUNTS_FILE, WORDS_FILE, Vocabulary
+from model.vocabulary.vocabulary import COUNTS_FILE, TOWER_FILES, WORDS_FILE, Vocabulary
 
 FORMAT_VERSION = 2
 INDEX_FILE = "checkpoint.json"
 BEST_FILE = "best.safetensors"  # The weights with the lowest validation loss.
 RESUME_FILE = "resume.safetensors"  # The latest weights and the optimiser's moments.
 
-_STORED_NAME = re.compile(r"\.?(best|resume|vocabulary)-[0-9a-f]{12}\.(json|safetensors)(\.tmp)?")
+_STORED_NAME = re.compile(
+    r"\.?(best|resume|towers|vocabulary)-[0-9a-f]{12}\.(json|safetensors)(\.tmp)?"
+)
 
 
 class Progress(BaseModel):
@@ -75,7 +77,8 @@ class Checkpoint:
         return safetensors.numpy.load(self._read(name))
 
     def vocabulary(self) -> Vocabulary:
-        files = {name: self._read(name) for name in (WORDS_FILE, COUNTS_FILE)}
+        towers = [name for name in TOWER_FILES if name in self.index.checksums]
+        files = {name: self._read(name) for name in (WORDS_FILE, COUNTS_FILE, *towers)}
         return Vocabulary.from_files(files, self.index.tokenisation)
 
     def best_model(self) -> TrainedModel:

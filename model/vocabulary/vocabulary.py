@@ -1,4 +1,4 @@
-"""Everything that a model knows about words, apart from its weights."""
+"""Everything that a model knows about words and phrases, apart from its network."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +9,11 @@ import orjson
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from model.arrays import HashIndex, Ints
-from model.text.tokens import Tokeniser, Tokens, tokeniser
-from model.text.words import NUMBER, word_hash
+from model.arrays import Flags, HashIndex, Ints
+from model.text.tokens import Stems, Tokeniser, Tokens, tokeniser
+from model.text.words import NUMBER, phrase_hash, word_hash
+from model.towers.towers import ARRAYS_FILE, DESCRIPTION_FILE, Towers
+from model.towers.vectors import rows_among
 from model.vocabulary.lexicon import Lexicon
 
 # The first symbols of both the input and the output vocabulary. END also opens a sequence,
@@ -21,6 +23,7 @@ CONTROLS = 3
 RESERVED = ("<end>", "<sep>", "<absent>", "<unk>")
 
 WORDS_FILE, COUNTS_FILE = "vocabulary.json", "vocabulary.safetensors"
+TOWER_FILES = (DESCRIPTION_FILE, ARRAYS_FILE)
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Vocabulary:
     subjects: Ints  # [subjects]: hashes of the phrases of a fixed head; empty with towers
     lexicon: Lexicon
     capitalised: dict[str, str]  # Words usually written with capitals: "kalman" -> "Kalman".
+    towers: Towers | None = None  # With the phrase bank. They are trained after the network.
 
     @cached_property
     def output_stems(self) -> Ints:
@@ -49,6 +53,19 @@ class Vocabulary:
 
     def output_ids(self, identities: Ints) -> Ints:
         return self._output_index.find(identities, UNKNOWN)
+
+    def knows(self, phrase_hashes: Ints) -> Flags:
+        """Whether each phrase is listed often enough to be suggested where it is absent."""
+        if self.towers:
+            return rows_among(self.towers.bank.hashes, phrase_hashes) >= 0
+        return self.lexicon.has_spelling(phrase_hashes)
+
+    def usual_spelling(self, stems: Stems) -> str:
+        """How authors spell a phrase, or nothing if they rarely list it."""
+        hashes = np.array([phrase_hash(stems)])
+        if self.towers and (row := rows_among(self.towers.bank.hashes, hashes).item()) >= 0:
+            return self.towers.bank.spellings[row]
+        return self.lexicon.spellings_of(hashes)[0]
 
     @cached_property
     def _input_index(self) -> HashIndex:
@@ -72,7 +89,8 @@ class Vocabulary:
             "phrase_hashes": self.lexicon.hashes,
             "phrase_counts": self.lexicon.counts,
         }
-        return {WORDS_FILE: orjson.dumps(words), COUNTS_FILE: safetensors.numpy.save(counts)}
+        files = {WORDS_FILE: orjson.dumps(words), COUNTS_FILE: safetensors.numpy.save(counts)}
+        return files | (self.towers.to_files() if self.towers else {})
 
     @classmethod
     def from_files(cls, files: dict[str, bytes], tokenisation: int) -> "Vocabulary":
@@ -87,6 +105,7 @@ class Vocabulary:
             subjects=counts["subjects"],
             lexicon=Lexicon(counts["phrase_hashes"], counts["phrase_counts"], words["spellings"]),
             capitalised=words["capitalised"],
+            towers=Towers.from_files(files) if DESCRIPTION_FILE in files else None,
         )
 
 

@@ -96,8 +96,8 @@ def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to(
     (proposal,) = proposer.propose(
         [opened.vocabulary.tokeniser.tokenise(released["texts"])], width=5
     )
-    for kind, candidates in proposal._asdict().items():
-        inputs = getattr(manifest.decoding, kind).inputs(candidates)
+    for kind in ("present", "absent"):
+        inputs = getattr(manifest.decoding, kind).inputs(getattr(proposal, kind))
         assert inputs.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
 
 

@@ -1,5 +1,7 @@
 """The spans that the span head scores highest."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from model.arrays import Floats, Ints
@@ -13,6 +15,13 @@ TOP_SPANS = 24
 _NO_ODDS = 1e-9  # Those of a phrase that is not in the text.
 
 
+class BestSpans(NamedTuple):
+    """The first span of each proposed phrase, window by window."""
+
+    spans: Ints
+    chances: Floats
+
+
 class SpanSource:
     """The odds of a phrase are the summed odds of its occurrences, as in training."""
 
@@ -22,6 +31,8 @@ class SpanSource:
         best = _best_of_each_window(spans, self._odds)
         table = runs_of(sources.tokens.stems, spans.lasts[best], spans.lengths[best])
         self.proposed = Phrases.of(spans.layout.rows[best], table)
+        odds = self._odds[spans.phrases.of[best]]
+        self.best = BestSpans(best, (odds / (1 + odds)).astype(np.float32))
 
     def evidence(self, phrases: Phrases) -> Evidence:
         rows = self._spans.phrases.find(phrases.hashes, phrases.owners)

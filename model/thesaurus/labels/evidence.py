@@ -110,7 +110,9 @@ class LabelEvidence:
             "strength_rank": log_ranks(strengths, 30) * (strengths > 0),
             "loose_count": np.log1p(candidates.sums(loose_concepts) * document.mention_weight),
             "loose_in_title": candidates.maxima(loose_concepts, in_title[loose.firsts]),
-            "loose_words": candidates.maxima(loose_concepts, index.sizes[loose.forms].clip(max=4) / 2),
+            "loose_words": candidates.maxima(
+                loose_concepts, index.sizes[loose.forms].clip(max=4) / 2
+            ),
         }
 
     def _are_nested(self) -> Flags:

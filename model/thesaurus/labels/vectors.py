@@ -53,7 +53,9 @@ def place_concepts(forms: Forms, towers: Towers) -> ConceptVectors:
         # The known half of "Hypoxis hemerocallidea extract" says little about the whole.
         factors = (weights[rows] * known[rows] ** 2).astype(np.float32)
         concepts, firsts = np.unique(forms.concepts[rows], return_index=True)
-        vectors[concepts] += np.add.reduceat(towers.phrase_vectors(table) * factors[:, None], firsts)
+        vectors[concepts] += np.add.reduceat(
+            towers.phrase_vectors(table) * factors[:, None], firsts
+        )
     for start in range(0, count, _CHUNK):
         vectors[start : start + _CHUNK] = unit(vectors[start : start + _CHUNK])
     is_main, is_name = forms.roles == Role.MAIN, forms.roles <= Role.ALTERNATIVE

@@ -58,7 +58,9 @@ class RecordEvidence:
             self._predictions = index.regression.predict(terms)
         else:
             self._own_subjects = index.subjects.row(left_out)
-            self._predictions = index.regression.predict_without(terms, left_out, self._own_subjects)
+            self._predictions = index.regression.predict_without(
+                terms, left_out, self._own_subjects
+            )
 
     def proposed(self) -> list[Ints]:
         best = highest(self._predictions, PROPOSED)
@@ -94,7 +96,9 @@ class RecordEvidence:
             shares = candidates.sums(votes.concepts, votes.shares)
             evidence[f"{kind}_votes"] = 2 * shares
             evidence[f"log_{kind}_votes"] = stretched(shares)
-            evidence[f"{kind}_best_voter"] = 2 * candidates.maxima(votes.concepts, votes.similarities)
+            evidence[f"{kind}_best_voter"] = 2 * candidates.maxima(
+                votes.concepts, votes.similarities
+            )
             evidence[f"{kind}_closeness"] = votes.closeness
         if self._vector is not None:
             evidence["centroid_similarity"] = self._to_centroids(candidates, is_own) * (counts > 0)
@@ -123,7 +127,12 @@ class RecordEvidence:
         return _Votes(concepts, shares, similarities[owners], closeness)
 
     def _rates(
-        self, reliability: Reliability, concepts: Ints, is_mentioned: Flags, is_own: Ints, counts: Ints
+        self,
+        reliability: Reliability,
+        concepts: Ints,
+        is_mentioned: Flags,
+        is_own: Ints,
+        counts: Ints,
     ) -> Evidence:
         """How often a mention of each concept was right, and how often it was assigned with one."""
         own_mention = is_mentioned * (self._left_out is not None)

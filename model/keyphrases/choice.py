@@ -1,0 +1,143 @@
+"""Which of a record's scored phrases a caller gets."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from typing import Protocol
+
+from model.decoding.settings import Decoding
+from model.keyphrases.exclusion import exclusions
+from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_needless
+from model.keyphrases.spelling import Speller
+from model.record import FieldName
+from model.text.capitals import Capital, name_links
+from model.text.tokens import Gap, PhraseFinder, Stems, Tokens
+from model.vocabulary.vocabulary import Vocabulary
+
+SCORE_DECIMALS = 4
+
+
+class Wishes(Protocol):
+    """The options that bear on the choice of phrases."""
+
+    @property
+    def max_present(self) -> int: ...
+    @property
+    def max_absent(self) -> int: ...
+    @property
+    def min_present(self) -> int: ...
+    @property
+    def min_score(self) -> float | None: ...
+    @property
+    def exclude(self) -> Sequence[str]: ...
+
+
+class Chooser:
+    """Chooses and spells the phrases of one record."""
+
+    def __init__(
+        self,
+        texts: Mapping[FieldName, str],
+        tokens: Tokens,
+        scores: Mapping[Stems, float],
+        vocabulary: Vocabulary,
+        wishes: Wishes,
+    ) -> None:
+        self._tokens, self._scores, self._vocabulary = tokens, scores, vocabulary
+        self._wishes, self._title_only = wishes, list(texts) == ["title"]
+        self._speller, self._finder = Speller(texts, tokens, vocabulary), PhraseFinder(tokens)
+        self._exclusions = exclusions(tuple(wishes.exclude), vocabulary.tokeniser)
+        self._ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+
+    def phrases(self, decoding: Decoding) -> list[Phrase]:
+        """The phrases to return, within the caller's limits."""
+        wishes, least = self._wishes, self._wishes.min_score
+        ranked = self._own_choice(decoding) if least is None else self._above(least, least)
+        room = {"present": wishes.max_present, "absent": wishes.max_absent}
+        taken: Counter[str] = Counter()
+        phrases = []
+        for phrase in distinct(ranked):
+            taken[phrase.kind] += 1
+            if taken[phrase.kind] <= room[phrase.kind]:
+                phrases.append(phrase)
+        return phrases
+
+    def _own_choice(self, decoding: Decoding) -> list[Phrase]:
+        """The phrases above the model's cuts, and more present ones if `min_present` asks."""
+        present_cut, absent_cut = decoding.present.cut, decoding.absent.cut
+        if self._title_only:  # A few words can mislead about the whole field.
+            absent_cut = max(absent_cut, present_cut)
+        likely = [
+            phrase
+            for phrase in self._above(present_cut, absent_cut)
+            if phrase.score >= present_cut or not self._is_another_form(phrase)
+        ]
+        chosen = list(self._tidied(iter(likely)))
+        missing = self._wishes.min_present - sum(phrase.kind == "present" for phrase in chosen)
+        if missing <= 0:
+            return chosen
+        # A sub-phrase or an adjective is taken only when the text has nothing else left.
+        tidy = self._tidied(chain(chosen, self._above(0, math.inf)))
+        more = distinct(chain(chosen, tidy, self._above(0, math.inf)))
+        return list(islice(more, len(chosen) + missing))
+
+    def _tidied(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
+        usual = self._vocabulary.usual_spelling
+        nouns = (phrase for phrase in phrases if not is_lone_adjective(phrase, usual))
+        return without_needless(distinct(filter(None, map(self._whole_name, nouns))))
+
+    def _above(self, present_cut: float, absent_cut: float) -> Iterator[Phrase]:
+        """The phrases that reach the cut of their kind, spelt, and best first."""
+        for stems in self._ranking:
+            score = round(self._scores[stems], SCORE_DECIMALS)
+            if score < min(present_cut, absent_cut):
+                return
+            phrase = Phrase.found(stems, score, self._finder.positions(stems))
+            if score >= (present_cut if phrase.positions else absent_cut) and self._spell(phrase):
+                yield phrase
+
+    def _spell(self, phrase: Phrase) -> bool:
+        """Gives the phrase its text. False if it has none, or the caller excluded it."""
+        phrase.positions = self._speller.same_word(phrase.stems, phrase.positions)
+        phrase.text = self._speller.spell(phrase.stems, phrase.positions)
+        return bool(phrase.text) and not self._exclusions.cover(phrase, self._finder)
+
+    def _is_another_form(self, phrase: Phrase) -> bool:
+        """Whether the text says it in another form, as "optimise" says "optimisation". Such a
+        phrase adds no more than a present one, and must reach the same cut."""
+        roots = self._vocabulary.tokeniser.phrase_roots(phrase.text)
+        return self._root_finder.first(roots) is not None
+
+    def _whole_name(self, phrase: Phrase) -> Phrase | None:
+        """The phrase itself or, if the record has it only as part of a name, that name."""
+        length, tokens = len(phrase.stems), self._tokens
+        # Where capitals are a matter of style, they do not show whether a name goes on.
+        telling = [at for at in phrase.positions if not tokens.in_title[at]] or phrase.positions
+        if not telling or self._vocabulary.tokeniser.version == 1:
+            return phrase
+        links = self._links
+        if not all(links[at] or links[at + length] for at in telling):
+            return phrase
+        start, end = telling[0], telling[0] + length
+        while links[start]:
+            start -= 1
+        while links[end]:
+            end += 1
+        stems = tuple(tokens.stems[start:end].tolist())
+        if stems not in self._scores:
+            is_all_name = (tokens.capitals[start:end] > int(Capital.SENTENCE_END)).all()
+            return phrase if is_all_name and length > 1 else None
+        score = round(self._scores[stems], SCORE_DECIMALS)
+        name = Phrase.found(stems, score, self._finder.positions(stems))
+        return name if self._spell(name) else None
+
+    @cached_property
+    def _links(self) -> list[bool]:
+        links = name_links(self._tokens.capitals, self._tokens.gaps == int(Gap.BREAK))
+        return list(links.tolist())
+
+    @cached_property
+    def _root_finder(self) -> PhraseFinder:
+        return PhraseFinder(self._tokens, by_roots=True)

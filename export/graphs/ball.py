@@ -1,10 +1,13 @@
-"""poincare.py for graphs, in as few nodes as it will go.
+"""The geometry of poincare.py, written for graphs in as few nodes as possible.
 
 Points are held on the hyperboloid, where Möbius addition is a Lorentz boost and the distance and
 the midpoint are one matrix product each. The point exp0(v) lies at the distance d = 2‖v‖ from the
 origin, and has the coordinates (cosh d, sinh d · v / ‖v‖).
 
-The hyperbolic functions have no CUDA kernels, so they are written with Exp, Log and Sqrt.
+A point keeps its vector unscaled, beside two numbers a row that say how to scale it. Most nodes
+then work on those numbers, and few pass over the vectors.
+
+Of the hyperbolic functions only Tanh has a CUDA kernel, so the others are written with Exp and Log.
 """
 
 import math
@@ -14,18 +17,30 @@ from export.graphs.builder import Value
 from model.network.poincare import MAX_NORM, MIN_SQUARE
 
 _FARTHEST = 2 * math.atanh(MAX_NORM)
+_LEAST_SQUARE = MIN_SQUARE / 100  # Keeps a vector of zeros from being divided by its length.
 
 
 class Point(NamedTuple):
-    """The point (cosh, scale · vector). Operations work on `cosh` and `scale`, which are one number
-    a row, and pass over the vectors as seldom as they can."""
+    """The point (time, vector) / unit of the hyperboloid."""
 
-    cosh: Value
-    scale: Value
-    vector: Value
+    time: Value  # [..., 1]
+    vector: Value  # [..., n]
+    unit: Value | float  # [..., 1]
 
-    def __neg__(self) -> "Point":
-        return self._replace(scale=self.scale.op("Neg"))
+    def in_ball(self) -> "BallPoint":
+        return BallPoint(self.time + self.unit, self.vector, self.unit)
+
+    def coordinates(self) -> Value:
+        """Joins the coordinates into one tensor, [..., n + 1], with cosh d last."""
+        return self.vector.join(self.time) / self.unit
+
+
+class BallPoint(NamedTuple):
+    """The point vector / divisor of the Poincaré ball, as the left side of an addition needs it."""
+
+    divisor: Value  # [..., 1]
+    vector: Value  # [..., n]
+    unit: Value | float  # As in `Point`.
 
 
 def dot(x: Value, y: Value) -> Value:
@@ -33,69 +48,97 @@ def dot(x: Value, y: Value) -> Value:
 
 
 def exp0(v: Value, scale: float = 1.0) -> Point:
-    """Of `scale · v`."""
+    """Maps `scale · v` from the tangent space at the origin to the hyperboloid."""
     length = _square(v).op("Sqrt")
     return _at_distance((length * (2 * scale)).op("Clip", None, _FARTHEST), v, length)
 
 
+def exp0_in_ball(v: Value, scale: float = 1.0) -> BallPoint:
+    """Gives `exp0(v, scale).in_ball()` in fewer nodes."""
+    length = _square(v).op("Sqrt")
+    return _at_norm((length * scale).op("Tanh").op("Clip", None, MAX_NORM), v, length)
+
+
 def bounded_exp0(v: Value, radius: float, scale: Value | None = None) -> Point:
-    """Of `radius · scale · v`: callers divide their weights by the radius, which is free."""
+    """Maps `radius · scale · v` to the hyperboloid, after softly limiting its norm to `radius`.
+
+    Callers divide their weights by the radius, which costs nothing once the graph is loaded.
+    """
     square = _square(v)
-    share = (square if scale is None else square * (scale * scale)).op("Softsign")  # x / (1 + x)
-    return _at_distance(share.op("Sqrt") * (2 * radius), v, square.op("Sqrt"))
+    share = _share_of_radius(square if scale is None else square * (scale * scale))
+    return _at_distance(share * (2 * radius), v, square.op("Sqrt"))
+
+
+def bounded_exp0_in_ball(v: Value, radius: float) -> BallPoint:
+    """Gives `bounded_exp0(v, radius).in_ball()` in fewer nodes."""
+    square = _square(v)
+    return _at_norm((_share_of_radius(square) * radius).op("Tanh"), v, square.op("Sqrt"))
 
 
 def log0_scale(x: Point, scale: float = 1.0) -> Value:
-    """`scale · log0(x)` is this times the vector of x."""
-    cosh = x.cosh.op("Clip", 1 + MIN_SQUARE)
+    """Gives the factor that turns the vector of x into `scale · log0(x)`."""
+    cosh = (x.time / x.unit).op("Clip", 1 + MIN_SQUARE)
     sinh = _sinh_of(cosh)
     distance = (cosh + sinh).op("Log").op("Clip", None, _FARTHEST)
-    return distance / sinh * x.scale * (scale / 2)
+    return distance / (sinh * x.unit) * (scale / 2)
 
 
-def mobius_add(x: Point, y: Point, product: Value | None = None) -> Point:
-    """x ⊕ y. The dot `product` of the two vectors may be given, if there is a cheaper way to it."""
+def mobius_add(x: BallPoint, y: Point, product: Value | None = None) -> Point:
+    """Gives x ⊕ y. Pass the dot `product` of the two vectors if there is a cheaper way to it."""
     product = dot(x.vector, y.vector) if product is None else product
-    cosh = x.cosh * y.cosh + product * x.scale * y.scale
-    of_x = (cosh + y.cosh) / (x.cosh + 1.0) * x.scale
-    return Point(cosh, y.scale, x.vector * (of_x / y.scale) + y.vector)
+    both_times = (x.divisor * y.time + product) / x.unit  # The time of y plus that of the sum.
+    return Point(both_times - y.time, y.vector + x.vector * (both_times / x.divisor), y.unit)
+
+
+def mobius_way(x: BallPoint, y: Point) -> Point:
+    """Gives (-x) ⊕ y, the way from x to y."""
+    both_times = (x.divisor * y.time - dot(x.vector, y.vector)) / x.unit
+    return Point(both_times - y.time, y.vector - x.vector * (both_times / x.divisor), y.unit)
 
 
 def poincare_norm(x: Point) -> Value:
-    return ((x.cosh - 1.0) / (x.cosh + 1.0)).op("Clip", MIN_SQUARE).op("Sqrt")
-
-
-def coordinates(x: Point) -> Value:
-    """[..., n + 1], with cosh last."""
-    return (x.vector * x.scale).join(x.cosh)
+    return ((x.time - x.unit) / (x.time + x.unit)).op("Clip", MIN_SQUARE).op("Sqrt")
 
 
 def log0_of_midpoint(total: Value, size: int, scale: float) -> Value:
-    """`scale` times log0 of the Einstein midpoint, given the weighted sum of `coordinates`.
+    """Gives `scale` times log0 of the Einstein midpoint, from the weighted sum of coordinates.
 
     Divided by its last entry, that sum is a Klein point, whose norm k lies at distance atanh(k).
     """
-    vector, last = total.graph.multi("Split", 2, total, [size, 1], axis=-1)
+    vector, last = total.split(size, 1)
     last = last.op("Clip", MIN_SQUARE)
     norm = (dot(vector, vector) / (last * last)).op("Clip", MIN_SQUARE, 1 - MIN_SQUARE).op("Sqrt")
     return vector * (((1.0 + norm) / (1.0 - norm)).op("Log") / (norm * last * (4 / scale)))
 
 
 def distances(negated: Value, others: Value) -> Value:
-    """Eq. 1, from the `coordinates` of -x, [..., i, n + 1], and those of y, [..., n + 1, j]."""
+    """Computes Eq. 1 from the coordinates of -x, [..., i, n + 1], and of y, [..., n + 1, j]."""
     cosh = (negated @ others).op("Clip", 1 + MIN_SQUARE)
     return (cosh + _sinh_of(cosh)).op("Log")
 
 
 def _square(v: Value) -> Value:
-    return dot(v, v).op("Clip", MIN_SQUARE / 100)
+    return dot(v, v).op("Clip", _LEAST_SQUARE)
+
+
+def _share_of_radius(square: Value) -> Value:
+    return square.op("Softsign").op("Sqrt")  # Softsign is x / (1 + x).
 
 
 def _sinh_of(cosh: Value) -> Value:
     return (cosh * cosh - 1.0).op("Sqrt")
 
 
-def _at_distance(distance: Value, direction: Value, length: Value) -> Point:
+def _at_distance(distance: Value, vector: Value, length: Value) -> Point:
+    """Gives the point that lies at `distance` from the origin, in the direction of `vector`."""
     rising = distance.op("Exp") * 0.5
     falling = 0.25 / rising
-    return Point(rising + falling, (rising - falling) / length, direction)
+    unit = length / (rising - falling)
+    return Point((rising + falling) * unit, vector, unit)
+
+
+def _at_norm(norm: Value, vector: Value, length: Value) -> BallPoint:
+    """Gives the point of the ball that has this `norm`, in the direction of `vector`."""
+    divisor = length / norm
+    # Between 0 and 1, HardSigmoid is a · x + b in one node: here (1 - norm²) / 2.
+    return BallPoint(divisor, vector, divisor * (norm * norm).op("HardSigmoid", alpha=-0.5))

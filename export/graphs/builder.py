@@ -5,7 +5,7 @@ will do, and on a CPU the number of nodes in the encoder's loop decides a reques
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -37,10 +37,10 @@ class Value:
         return self.graph.op("Sub", _broadcast(other), self)
 
     def __mul__(self, other: "Operand") -> "Value":
-        return self.graph.op("Mul", self, _broadcast(other))
+        return self if _is_one(other) else self.graph.op("Mul", self, _broadcast(other))
 
     def __truediv__(self, other: "Operand") -> "Value":
-        return self.graph.op("Div", self, _broadcast(other))
+        return self if _is_one(other) else self.graph.op("Div", self, _broadcast(other))
 
     def __rtruediv__(self, other: "Operand") -> "Value":
         return self.graph.op("Div", _broadcast(other), self)
@@ -57,7 +57,7 @@ class Value:
         return self.op("ReduceSum", [axis], keepdims=1)
 
     def reshape(self, *shape: int) -> "Value":
-        """As in ONNX, 0 keeps a dimension as it is."""
+        """Reshapes the tensor; as in ONNX, 0 keeps a dimension as it is."""
         return self.op("Reshape", shape)
 
     def permute(self, *axes: int) -> "Value":
@@ -68,6 +68,9 @@ class Value:
 
     def slice(self, start: int, stop: int, axis: int = -1) -> "Value":
         return self.op("Slice", [start], [stop], [axis])
+
+    def split(self, *sizes: int, axis: int = -1) -> list["Value"]:
+        return self.graph.multi("Split", len(sizes), self, sizes, axis=axis)
 
     def take(self, indices: "Operand", axis: int = 0) -> "Value":
         return self.op("Gather", indices, axis=axis)
@@ -81,36 +84,64 @@ class Value:
     def shape(self, start: int, stop: int) -> "Value":
         return self.op("Shape", start=start, end=stop)
 
-    def top(self, most: "Operand") -> list["Value"]:
-        """The greatest entries along the last axis, and their indices."""
-        size = self.op("Shape", start=-1)
-        return self.graph.multi("TopK", 2, self, size.op("Min", most))
+    def shaped(self, *shape: int | str) -> "Value":
+        """Declares the shape of a float tensor, where ONNX Runtime cannot infer it.
+
+        Tensors whose dimensions have the same names share buffers, which spares most allocations.
+        """
+        self.graph.declare(helper.make_tensor_value_info(self.name, FLOAT, shape))
+        return self
+
+    def top(self, count: "Operand") -> list["Value"]:
+        """Gives the `count` greatest entries along the last axis, and their indices."""
+        return self.graph.multi("TopK", 2, self, count)
 
 
 Operand = Value | float | Sequence[int] | NDArray[Any]
-Port = tuple[int, Sequence[int | str]]  # An input's or an output's type and shape.
+Port = tuple[int, Sequence[int | str | None]]  # An input's or an output's type and shape.
+
+
+def _is_one(operand: Operand) -> bool:
+    return isinstance(operand, float) and operand == 1
 
 
 def _broadcast(operand: Operand) -> Operand:
-    """A float as a 1-by-1 matrix. ONNX Runtime spreads a true scalar along the last axis alone, so
-    over a column it would make one call for each row."""
+    """Turns a float into a 1-by-1 matrix.
+
+    ONNX Runtime spreads a true scalar along the last axis alone, so over a column it would make
+    one call for each row.
+    """
     return np.full((1, 1), operand) if isinstance(operand, float) else operand
+
+
+@dataclass
+class _OpenGraph:
+    """The main graph, or the body of a loop or a branch, while it is being written."""
+
+    nodes: list[onnx.NodeProto] = field(default_factory=list)
+    inputs: list[onnx.ValueInfoProto] = field(default_factory=list)
+    shapes: list[onnx.ValueInfoProto] = field(default_factory=list)
+
+    def close(self, name: str, outputs: Sequence[onnx.ValueInfoProto]) -> onnx.GraphProto:
+        return helper.make_graph(self.nodes, name, self.inputs, outputs, value_info=self.shapes)
 
 
 class GraphBuilder:
     def __init__(self, stored: Mapping[str, StoredArray]) -> None:
         self.stored = stored
         self._names = (f"t{number}" for number in count())
-        self._nodes: list[list[onnx.NodeProto]] = [[]]  # The main graph's, then open subgraphs'.
-        self._inputs: list[list[onnx.ValueInfoProto]] = [[]]
+        self._open = [_OpenGraph()]  # The main graph, then the subgraphs inside it.
         self._initialisers: dict[object, TensorProto] = {}
 
-    def input(self, name: str, kind: int, shape: Sequence[int | str] | None = None) -> Value:
-        self._inputs[-1].append(helper.make_tensor_value_info(name, kind, shape))
+    def input(self, name: str, kind: int, shape: Sequence[int | str | None]) -> Value:
+        self._open[-1].inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return Value(self, name)
 
+    def declare(self, shape: onnx.ValueInfoProto) -> None:
+        self._open[-1].shapes.append(shape)
+
     def table(self, name: str) -> Value:
-        """A stored array as it is. The graph points into the weights file and holds no copy."""
+        """Gives a stored array as it is, by pointing into the weights file."""
         array = self.stored[name]
         kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
@@ -122,7 +153,7 @@ class GraphBuilder:
         return Value(self, name)
 
     def weight(self, name: str) -> Value:
-        """ONNX Runtime works out the cast, and whatever else is constant, once at loading."""
+        """Gives a stored array in float32. Constant nodes, such as this cast, run at loading."""
         return self.table(name).cast(FLOAT)
 
     def linear(self, name: str, x: Value) -> Value:
@@ -140,31 +171,29 @@ class GraphBuilder:
     def multi(self, kind: str, outputs: int, *inputs: Operand | None, **fixed: Any) -> list[Value]:
         names = [next(self._names) for _ in range(outputs)]
         operands = ["" if operand is None else self._name_of(operand) for operand in inputs]
-        self._nodes[-1].append(helper.make_node(kind, operands, names, **fixed))
+        self._open[-1].nodes.append(helper.make_node(kind, operands, names, **fixed))
         return [Value(self, name) for name in names]
 
     def open_subgraph(self) -> None:
-        self._nodes.append([])
-        self._inputs.append([])
+        self._open.append(_OpenGraph())
 
     def close_subgraph(self, *outputs: Value) -> onnx.GraphProto:
         ports = [helper.make_empty_tensor_value_info(output.name) for output in outputs]
-        return helper.make_graph(self._nodes.pop(), next(self._names), self._inputs.pop(), ports)
+        return self._open.pop().close(next(self._names), ports)
 
     def finish(self, name: str, outputs: Mapping[str, tuple[Value, Port]]) -> bytes:
-        nodes, ports = self._nodes[0], []
+        main, ports = self._open[0], []
         for output, (value, port) in outputs.items():
-            nodes.append(helper.make_node("Identity", [value.name], [output]))
+            main.nodes.append(helper.make_node("Identity", [value.name], [output]))
             ports.append(helper.make_tensor_value_info(output, *port))
-        graph = helper.make_graph(
-            nodes, name, self._inputs[0], ports, [*self._initialisers.values()]
-        )
+        graph = main.close(name, ports)
+        graph.initializer.extend(self._initialisers.values())
         opsets = [helper.make_opsetid("", OPSET)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
         return bytes(model.SerializeToString())
 
     def _name_of(self, operand: Operand) -> str:
-        """Python's floats become float32 constants, and its integers int64 ones."""
+        """Names an operand. Python's floats become float32 constants, and its integers int64."""
         if isinstance(operand, Value):
             return operand.name
         array = np.asarray(operand)

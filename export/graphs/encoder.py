@@ -46,7 +46,8 @@ def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
     if architecture.span_head:
         outputs["span_logits"] = (_span_logits(states), (FLOAT, SPANS))
     if "subject_head.words" in stored:
-        logits, ids = _subject_logits(states, vectors, mask).top([TOP_SUBJECTS])
+        count = min(TOP_SUBJECTS, stored["subject_head.words"].shape[0])
+        logits, ids = _subject_logits(states, vectors, mask).top([count])
         outputs["subject_logits"] = (logits, (FLOAT, ["batch", "subjects"]))
         outputs["subject_ids"] = (ids, (INT, ["batch", "subjects"]))
     return graph.finish("encoder", outputs)
@@ -80,7 +81,11 @@ def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
     states = both_ways(inputs, lanes, architecture).reshape(-1, architecture.hidden_size // 2)
     # `places` counts the states lane by lane. Reordering their numbers spares moving them.
     rows = _up_to(states.shape(0, 1)).op("Reshape", lanes.op("Shape")).permute(1, 2, 0).reshape(-1)
-    return states.take(rows.take(graph.input("places", INT, [*TOKENS, 2]))).reshape(0, 0, -1)
+    return (
+        states.take(rows.take(graph.input("places", INT, [*TOKENS, 2])))
+        .reshape(0, 0, -1)
+        .shaped(*TOKENS, architecture.hidden_size)
+    )
 
 
 def _up_to(size: Value) -> Value:
@@ -96,8 +101,8 @@ def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Val
     log_tau, phi = graph.weight("attention.log_tau"), graph.weight("attention.phi")
     norm = ball.poincare_norm(key).reshape(0, 1, -1)
     beta = (log_tau + phi * norm).op("Exp")
-    values = ball.coordinates(ball.exp0(states, 1 / math.sqrt(architecture.hidden_size)))
-    return ball.coordinates(key).permute(0, 2, 1), values, beta
+    values = ball.exp0(states, 1 / math.sqrt(architecture.hidden_size)).coordinates()
+    return key.coordinates().permute(0, 2, 1), values, beta
 
 
 def _first_state(states: Value, lengths: Value, size: int) -> Value:

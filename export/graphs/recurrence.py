@@ -1,20 +1,22 @@
-"""recurrence.py for graphs."""
+"""The cells of model/network/recurrence.py, written for graphs."""
 
 import math
 from collections.abc import Sequence
 
-from export.graphs.ball import Point, bounded_exp0, exp0, log0_scale, mobius_add
+from export.graphs import ball
+from export.graphs.ball import Point
 from export.graphs.builder import FLOAT, INT, GraphBuilder, Value
 from model.architecture import Architecture
 from model.network.recurrence import BIAS_RADIUS
 
 DIRECTIONS = ("rightward", "leftward")
+GATES, CANDIDATE = 0, 1  # The two parts of a cell's weights.
 
 
 class HyperbolicCells:
     """Eq. 2 for several cells at once, so that both directions share one loop's nodes.
 
-    States are √n·log0(h), [cells, 1, batch, n], and the two gates are [cells, 2, batch, n].
+    States are √n·log0(h), [cells, 1, rows, n], and the two gates are [cells, 2, rows, n].
     """
 
     def __init__(
@@ -27,35 +29,48 @@ class HyperbolicCells:
         self.size = graph.stored[f"{names[0]}.biases"].shape[1]
         self.scale = math.sqrt(self.size)
         self.radius, self.step_radius = architecture.operand_radius, architecture.step_radius
-        self.state_weights, self.input_weights = (
-            _gates_and_candidate(stacked(name).permute(0, 2, 1, 3) / (self.scale * self.radius))
-            for name in ("state_weights", "input_weights")
-        )
-        biases = _gates_and_candidate(stacked("biases").unsqueeze(2) / (self.scale * BIAS_RADIUS))
-        self.biases = [bounded_exp0(bias, BIAS_RADIUS) for bias in biases]
-        self.gains = stacked("gains").unsqueeze(2)
+        divisor = self.scale * self.radius
+        self.input_weights = stacked("input_weights").permute(0, 2, 1, 3) / divisor
+        self.state_weights = _by_part(stacked("state_weights").permute(0, 2, 1, 3) / divisor)
+        biases = _by_part(stacked("biases").unsqueeze(2) / (self.scale * BIAS_RADIUS))
+        self.biases = [_with_unit_one(ball.bounded_exp0(bias, BIAS_RADIUS)) for bias in biases]
+        # log0_scale needs no last multiplication at a scale of 2.
+        self.gains = stacked("gains").unsqueeze(2) * (self.scale / 2)
 
     def step(self, state: Value, inputs: Value) -> Value:
-        """The next state, given inputs [cells, 1, batch, input size]."""
-        gates = self._affine(0, state, inputs)
-        opened = (gates.vector * (log0_scale(gates, self.scale) @ self.gains)).op("Sigmoid")
-        r, z = state.graph.multi("Split", 2, opened, [1, 1], axis=1)
-        h = exp0(state, 1 / self.scale)
-        way = mobius_add(-h, self._affine(1, r * state, inputs))
-        move = bounded_exp0(z * way.vector, self.step_radius, log0_scale(way, 1 / self.step_radius))
-        moved = mobius_add(h, move)
-        return moved.vector * log0_scale(moved, self.scale)
+        """Gives the next state, from this one and inputs [cells, 1, rows, input size]."""
+        for_gates, for_candidate = self._project(inputs)
+        gates = self._affine(GATES, state, for_gates)
+        opened = (gates.vector * (ball.log0_scale(gates, 2.0) @ self.gains)).op("Sigmoid")
+        reset, update = opened.split(1, 1, axis=1)
+        h = ball.exp0_in_ball(state, 1 / self.scale)
+        way = ball.mobius_way(h, self._affine(CANDIDATE, reset * state, for_candidate))
+        to_tangent = ball.log0_scale(way, 1 / self.step_radius)
+        move = ball.bounded_exp0(update * way.vector, self.step_radius, to_tangent)
+        moved = ball.mobius_add(h, move)
+        return moved.vector * ball.log0_scale(moved, self.scale)
 
-    def _affine(self, part: int, state: Value, inputs: Value) -> Point:
-        """W ⊗ h ⊕ U ⊗ x ⊕ b, for the gates (part 0) or the candidate (part 1)."""
-        from_state = bounded_exp0(state @ self.state_weights[part], self.radius)
-        from_input = bounded_exp0(inputs @ self.input_weights[part], self.radius)
-        both, bias = mobius_add(from_state, from_input), self.biases[part]
-        return mobius_add(both, bias, both.vector @ bias.vector.permute(0, 1, 3, 2))
+    def _project(self, inputs: Value) -> list[Point]:
+        """Gives U ⊗ x for the gates and for the candidate, which share its nodes."""
+        time, vector, unit = ball.bounded_exp0(inputs @ self.input_weights, self.radius)
+        assert isinstance(unit, Value)
+        return list(map(Point, _by_part(time), _by_part(vector), _by_part(unit)))
+
+    def _affine(self, part: int, state: Value, from_input: Point) -> Point:
+        """Gives W ⊗ h ⊕ U ⊗ x ⊕ b, for the gates or for the candidate."""
+        from_state = ball.bounded_exp0_in_ball(state @ self.state_weights[part], self.radius)
+        both, bias = ball.mobius_add(from_state, from_input), self.biases[part]
+        return ball.mobius_add(both.in_ball(), bias, both.vector @ bias.vector.permute(0, 1, 3, 2))
 
 
-def _gates_and_candidate(parts: Value) -> list[Value]:
-    return parts.graph.multi("Split", 2, parts, [2, 1], axis=1)
+def _by_part(stacked: Value) -> list[Value]:
+    """Splits [cells, 3, ...] into the two gates and the candidate."""
+    return stacked.split(2, 1, axis=1)
+
+
+def _with_unit_one(x: Point) -> Point:
+    """Rescales a constant point, so that sums with it need no division by their unit."""
+    return Point(x.time / x.unit, x.vector / x.unit, 1.0)
 
 
 def hyperbolic_both_ways(inputs: Value, lanes: Value, architecture: Architecture) -> Value:
@@ -65,13 +80,14 @@ def hyperbolic_both_ways(inputs: Value, lanes: Value, architecture: Architecture
     origin = graph.filled(graph.op("Concat", [2, 1], lanes.shape(2, 3), [cells.size], axis=0))
     # The inputs are gathered and projected inside the loop, where they stay in the cache.
     graph.open_subgraph()
-    state = cells.step(graph.input("earlier", FLOAT), inputs.take(graph.input("reads", INT)))
+    earlier = graph.input("earlier", FLOAT, [2, 1, "lanes", cells.size])
+    state = cells.step(earlier, inputs.take(graph.input("reads", INT, [2, 1, "lanes"])))
     body = graph.close_subgraph(state, state.op("Identity"))
     return graph.multi("Scan", 2, origin, lanes.unsqueeze(2), body=body, num_scan_inputs=1)[1]
 
 
 def hyperbolic_step(state: Value, inputs: Value, architecture: Architecture) -> Value:
-    """The decoder's cell, on [rows, hidden] and [rows, input]."""
+    """Runs the decoder's cell on states [rows, hidden] and inputs [rows, input size]."""
     cells = HyperbolicCells(state.graph, ["decoder"], architecture)
     return cells.step(state.unsqueeze(0, 1), inputs.unsqueeze(0, 1)).reshape(-1, cells.size)
 
@@ -92,7 +108,7 @@ def euclidean_step(state: Value, inputs: Value, architecture: Architecture) -> V
 
 
 def _gru_weights(graph: GraphBuilder, name: str) -> list[Value]:
-    """torch puts the reset gate before the update gate, and ONNX after it."""
+    """Gives a GRU's weights in ONNX's order, which has the update gate before the reset gate."""
 
     def reordered(parameter: str) -> Value:
         weight = graph.weight(f"{name}.gru.{parameter}_l0")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from model.arrays import Floats, Ints
+from model.arrays import Flags, Floats, Ints
 from model.inputs.source import SourceBatch
 
 TOP_SUBJECTS = 48
@@ -41,14 +41,16 @@ class Backend(Protocol):
         parents: Ints,
         previous: Ints,
         top: int,
-        copy_only: bool,
+        copy_only: bool | Flags,
     ) -> Step:
         """Advances each hypothesis, [batch, beam], by its `previous` symbol.
 
-        `parents` are rows of `state` with its first two dimensions flattened.
+        `parents` are rows of `state` with its first two dimensions flattened. `copy_only` says,
+        for the whole beam or for each of its columns, that words may only be copied from the text.
         """
 
     def narrow(self, memory: Handle, rows: Ints) -> Handle:
-        """The memory of some of the records."""
+        """Gives the memory of some of the records."""
 
-    def fetch(self, attention: Handle) -> Floats: ...
+    def fetch(self, attention: Handle) -> Floats:
+        """Brings a step's attention from the device."""

@@ -1,9 +1,10 @@
 """The torch network behind decoding's backend protocol: the reference for the exported graphs."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from model.arrays import Floats, Ints
+from model.arrays import Flags, Floats, Ints
 from model.decoding.backend import TOP_SUBJECTS, Encoding, Step
 from model.inputs.source import SourceBatch
 from model.network.network import Memory, Network
@@ -33,14 +34,12 @@ class TorchBackend:
         parents: Ints,
         previous: Ints,
         top: int,
-        copy_only: bool,
+        copy_only: bool | Flags,
     ) -> Step:
         symbols = torch.as_tensor(previous, device=state.device)[..., None]
         decoded = self.network.decode(memory, state.flatten(0, 1)[torch.tensor(parents)], symbols)
         state, attention, readout = (part[:, :, 0] for part in decoded)
-        distribution = self.network.pointer.distribution(
-            readout, attention, memory.symbols, copy_only=copy_only
-        )
+        distribution = self._distribution(readout, attention, memory.symbols, copy_only)
         controls = self.fetch(distribution[..., :CONTROLS].clone())
         distribution[..., : UNKNOWN + 1] = 0
         best = distribution.topk(min(top, distribution.shape[-1]))
@@ -51,3 +50,15 @@ class TorchBackend:
 
     def fetch(self, attention: Tensor) -> Floats:
         return attention.numpy(force=True)
+
+    def _distribution(
+        self, readout: Tensor, attention: Tensor, symbols: Tensor, copy_only: bool | Flags
+    ) -> Tensor:
+        """Gives [batch, beam, symbols]. Only the columns that generate pay for the output layer."""
+        pointer = self.network.pointer
+        distribution = pointer.distribution(readout, attention, symbols, copy_only=True)
+        if generating := np.flatnonzero(~np.full(readout.shape[1], copy_only)).tolist():
+            distribution[:, generating] = pointer.distribution(
+                readout[:, generating], attention[:, generating], symbols, copy_only=False
+            )
+        return distribution

@@ -8,7 +8,7 @@ import torch
 
 from export.graphs import ball
 from export.graphs.builder import FLOAT, GraphBuilder
-from export.onnx_backend import ort
+from export.sessions import ort
 from model.network import poincare
 
 SIZE = 6
@@ -51,19 +51,29 @@ def test_the_soft_bound(radius):
     assert_graph_gives(expected, lambda v: log0(ball.bounded_exp0(v / radius, radius)), v)
 
 
+@pytest.mark.parametrize("left", [ball.exp0_in_ball, lambda u: ball.exp0(u).in_ball()])
 @pytest.mark.parametrize(("v", "tolerance"), [(V, 2e-5), (-U, 2e-4)], ids=["any", "opposite"])
-def test_mobius_addition(v, tolerance):
+def test_mobius_addition(left, v, tolerance):
     expected = poincare.log0(poincare.mobius_add(poincare.exp0(U), poincare.exp0(v)))
 
     def formula(u, v):
-        return log0(ball.mobius_add(ball.exp0(u), ball.exp0(v)))
+        return log0(ball.mobius_add(left(u), ball.exp0(v)))
 
     assert_graph_gives(expected, formula, U, v, tolerance=tolerance)
 
 
+def test_the_way_from_a_bounded_point():
+    x, y = poincare.bounded_exp0(U, 0.8), poincare.exp0(V)
+
+    def formula(u, v):
+        return log0(ball.mobius_way(ball.bounded_exp0_in_ball(u / 0.8, 0.8), ball.exp0(v)))
+
+    assert_graph_gives(poincare.log0(poincare.mobius_add(-x, y)), formula, U, V)
+
+
 def test_distances():
     def formula(u, v):
-        x, y = ball.coordinates(-ball.exp0(u)), ball.coordinates(ball.exp0(v))
+        x, y = ball.exp0(u.op("Neg")).coordinates(), ball.exp0(v).coordinates()
         return ball.distances(x, y.permute(1, 0))
 
     expected = poincare.distances(poincare.exp0(U), poincare.exp0(V))
@@ -75,6 +85,6 @@ def test_the_midpoint_of_many_points_of_one_and_of_none():
     expected = poincare.log0(poincare.einstein_midpoint(weights, poincare.lifted_exp0(V)))
 
     def formula(weights, v):
-        return ball.log0_of_midpoint(weights @ ball.coordinates(ball.exp0(v)), SIZE, 1.0)
+        return ball.log0_of_midpoint(weights @ ball.exp0(v).coordinates(), SIZE, 1.0)
 
     assert_graph_gives(expected, formula, weights, V, tolerance=1e-4)

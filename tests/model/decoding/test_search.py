@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 import torch
 
-from model.decoding.search import Plan, beam_search
+from model.decoding.search import Plan, beam_searches
 from model.network.torch_backend import TorchBackend
 from model.training.start import restored_network
 from model.vocabulary.vocabulary import END, MARKER, SEPARATOR, UNKNOWN
@@ -20,9 +20,17 @@ PLANS = [
 ]
 
 
-def search(texts, plan, width, **settings):
+def searches(texts, plans, width, **settings):
     backend, batch = TorchBackend(NETWORK), sources_of(MODEL, *texts).batch
-    endings = beam_search(backend, backend.encode(batch), len(texts), plan, width, **settings)
+    found = beam_searches(backend, backend.encode(batch), len(texts), plans, width, **settings)
+    return list(map(as_lists, found))
+
+
+def search(texts, plan, width, **settings):
+    return searches(texts, [plan], width, **settings)[0]
+
+
+def as_lists(endings):
     return [
         [(p, symbols[: symbols.index(END)]) for p, symbols in zip(*record, strict=True) if p]
         for record in zip(*(part.tolist() for part in endings), strict=True)
@@ -82,3 +90,16 @@ def test_records_that_finish_early_leave_the_others_alone():
             {tuple(s): p for p, s in alone}, rel=1e-4
         )
     assert len(set(map(len, steps))) > 1
+
+
+@pytest.mark.parametrize("give_up_ratio", [0, 0.25, 1])
+def test_searches_side_by_side_find_what_each_finds_alone(give_up_ratio):
+    texts = ["reef", "We study zuzu worms on the dune and the reef.", "moths moths"]
+    plans = [Plan(9, dividers=(SEPARATOR,), copy_only=True), *PLANS]
+    together = searches(texts, plans, 3, give_up_ratio=give_up_ratio)
+    for plan, found in zip(plans, together, strict=True):
+        alone = search(texts, plan, 3, give_up_ratio=give_up_ratio)
+        for endings, expected in zip(found, alone, strict=True):
+            assert {tuple(s): p for p, s in endings} == pytest.approx(
+                {tuple(s): p for p, s in expected}, rel=1e-4
+            )

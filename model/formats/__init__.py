@@ -1,1 +1,1 @@
-"""The record, and readers for the files that hold records."""
+"""Readers for the files that hold records. `registry.py` lists the formats."""

@@ -1,35 +1,10 @@
-"""The names of the file formats, and how a user says where the fields lie."""
+"""Moved to `registry.py` and `common/layouts.py`."""
 
-from dataclasses import asdict, dataclass
 from enum import StrEnum
 
+from model.formats.common.layouts import FieldNames
+from model.formats.registry import FORMATS
 
-class Format(StrEnum):
-    JSONL = "jsonl"
-    JSON = "json"
-    CROSSREF = "crossref"
-    OPENALEX = "openalex"
-    INVENIORDM = "inveniordm"
-    CSV = "csv"
-    TSV = "tsv"
-    XML = "xml"
-    OAI_DC = "oai-dc"
-    MARCXML = "marcxml"
-    PUBMED = "pubmed"
-    JATS = "jats"
-    TEI = "tei"
-    KP20K = "kp20k"
-    TEXT = "text"
+__all__ = ["FieldNames", "Format"]
 
-
-@dataclass(frozen=True, slots=True)
-class FieldNames:
-    """Columns, keys or elements to read in place of the usual ones."""
-
-    id: str | None = None
-    title: str | None = None
-    abstract: str | None = None
-    text: str | None = None
-
-    def given(self) -> dict[str, str]:
-        return {field: name for field, name in asdict(self).items() if name}
+Format = StrEnum("Format", {name: name for name in FORMATS})  # type: ignore[misc]

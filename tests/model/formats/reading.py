@@ -4,9 +4,9 @@ import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from model.formats.formats import FieldNames
+from model.formats.common.layouts import FieldNames
+from model.formats.common.rows import BadRowError, DeletedRecordError
 from model.formats.reading import read_entries
-from model.formats.rows import BadRowError, DeletedRecordError
 
 SAMPLES = Path(__file__).parent / "samples"
 SAMPLE_NAMES = sorted(path.name for path in SAMPLES.iterdir())

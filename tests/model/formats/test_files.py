@@ -11,10 +11,9 @@ from contextlib import suppress
 
 import pytest
 
-from model.formats import decoding
-from model.formats.formats import Format
+from model.formats.common import unpacking
+from model.formats.common.rows import UnreadableFileError
 from model.formats.reading import read_entries
-from model.formats.rows import UnreadableFileError
 from tests.model.formats.reading import BOTH, SAMPLE_NAMES, read, sample
 from tests.needs import needs_shared
 
@@ -43,7 +42,7 @@ def test_every_format_is_found_by_content_however_it_was_saved(name):
 
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
 def test_joined_files_give_all_their_records_wherever_the_chunks_end(name, monkeypatch):
-    monkeypatch.setattr(decoding, "CHUNK_BYTES", 61)
+    monkeypatch.setattr(unpacking, "CHUNK_BYTES", 61)
     outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * 160)
     assert (outcome.fields, outcome.faults) == (BOTH * 160, {})
 
@@ -102,14 +101,10 @@ def test_a_cut_download_keeps_its_records_and_ends_in_an_error():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"PK\x03\x04" + bytes(50), "save the sheet as CSV"),
-        (b"%PDF-1.7\n", "a PDF"),
-        (b"00714cam a2200205 a 4500", "binary MARC"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), "save the sheet as CSV"),
         (bytes(range(256)), "binary data"),
         (b"\x1f\x8b\x08\x00", "cut short"),
         (b"<!DOCTYPE html><html><body>502 Bad Gateway", "a web page"),
-        (b"TY  - JOUR\nTI  - Wheat\nER  - \n", "RIS"),
-        (b"@article{wheat,\n  title={Wheat},\n}\n", "BibTeX"),
         (b'<?xml version="1.0" encoding="runic"?><record/>', "runic"),
         (b'<?xml version="1.0"?><svg></svg>', "<svg>"),
     ],
@@ -139,7 +134,7 @@ def test_prose_is_one_record_as_it_stands(text):
 
 
 def test_a_named_format_overrules_the_content():
-    assert read(sample("table.csv"), kind=Format.TEXT).records[0].text == sample("table.csv")
+    assert read(sample("table.csv"), kind="text").records[0].text == sample("table.csv")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from model.formats import cursor
+from model.formats.common import cursor
 from tests.model.formats.reading import BOTH, read, sample
 
 GOOD = '{"id": 7, "title": "Wheat"}'

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from model.formats.common.rows import UnreadableFileError
 from model.formats.labelled import read_labelled
-from model.formats.rows import UnreadableFileError
 from tests.model.formats.reading import SAMPLE_NAMES, SAMPLES
 
 

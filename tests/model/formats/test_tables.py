@@ -3,8 +3,7 @@ import io
 
 import pytest
 
-from model.formats.formats import Format
-from model.formats.rows import UnreadableFileError
+from model.formats.common.rows import UnreadableFileError
 from tests.model.formats.reading import BOTH, read
 
 
@@ -72,7 +71,7 @@ def test_quotes_left_open_on_every_line_take_linear_work(monkeypatch):
         return reader((fed.append(line) or line for line in lines), **dialect)
 
     monkeypatch.setattr(csv, "reader", counting_reader)
-    assert len(read("id,title,abstract\n" + '1,5","b\n' * 1000, kind=Format.CSV).records) == 1000
+    assert len(read("id,title,abstract\n" + '1,5","b\n' * 1000, kind="csv").records) == 1000
     assert len(fed) < 4000
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from model.formats.rows import UnreadableFileError
+from model.formats.common.rows import UnreadableFileError
 from tests.model.formats.reading import BOTH, COLOURING, WHEAT, read, sample
 
 FRENCH = "Nous avons mesuré les racines du blé pendant trois années de sécheresse dans le sud."
@@ -121,7 +121,7 @@ def test_an_error_of_the_server_is_passed_on():
 
 
 def test_unknown_metadata_is_not_taken_for_an_empty_record():
-    assert "<dim>" in read(harvest(oai("<field>Wheat</field>", "dim"))).faults[2]
+    assert "<ore>" in read(harvest(oai("<field>Wheat</field>", "ore"))).faults[2]
 
 
 def test_elements_can_be_named():

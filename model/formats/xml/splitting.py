@@ -8,36 +8,62 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from model.formats.cursor import Cursor
-from model.formats.formats import FieldNames
-from model.formats.rows import BadRowError, Notify, Row, UnreadableFileError, bad_row
-from model.formats.xml_records import deleted, record_from_xml
+from model.formats.common.cursor import Cursor
+from model.formats.common.input_file import InputFile
+from model.formats.common.rows import BadRowError, Notify, Row, UnreadableFileError, bad_row
+from model.formats.xml.records import deleted, record_from_xml
+from model.formats.xml.schemas import XML_SCHEMAS
 
-RECORD_ELEMENTS = ("record", "dc", "PubmedArticle", "PubmedBookArticle", "article", "TEI")
-_MAY_BE_EMPTY = ("OAI-PMH", "collection", "PubmedArticleSet", "pmc-articleset")
-_WRAPPERS = ("metadata", "recordData")  # In these, OAI-PMH and SRU nest a MARC `record`.
+_RECORD_ELEMENTS = {"record", "mets", *(e for s in XML_SCHEMAS.values() for e in s.elements)}
+_MAY_BE_EMPTY = (
+    *("OAI-PMH", "collection", "PubmedArticleSet", "pmc-articleset"),
+    *("modsCollection", "eprints", "records"),
+)
+_WRAPPERS = ("metadata", "recordData", "xmlData")  # OAI-PMH, SRU and METS nest a `record` in these.
 
+_XML = re.compile(
+    r"\s*(?:<\?xml|<!DOCTYPE|<OAI-PMH"
+    rf"|(?=<).*?<(?:[\w.-]+:)?(?:{'|'.join(sorted(_RECORD_ELEMENTS))})[\s>])",
+    re.DOTALL,
+)
+_MARC = re.compile(r"<(?:[\w.-]+:)?(?:leader|controlfield|datafield)[\s>]")
+# Crossref's and others' XML has a `resource` too, which is only a link.
+_DATACITE = re.compile(r"<[^>]*(?:datacite|openaire)|<[^>]*>\s*<[\w!]")
 _OPAQUE = r"!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
 _TAG = r"(?P<end>/)?(?:[\w.-]++:)?(?P<name>{})(?P<rest>(?:[\s/][^<>]*+)?)>"
 _ANY_NAME = r"[\w.-]++"
 _ANY_TAG = re.compile(rf"<(?:{_OPAQUE}|!ENTITY|{_TAG.format(_ANY_NAME)})", re.DOTALL)
 
 
-def xml_rows(cursor: Cursor, names: FieldNames, notify: Notify) -> Iterator[Row]:
-    envelope = _Envelope(notify)
+def is_xml(file: InputFile) -> bool:
+    return bool(_XML.match(file.head()))
+
+
+def xml_rows(file: InputFile) -> Iterator[Row]:
+    cursor, envelope = file.cursor, _Envelope(file.notify)
+    if not file.forced_format or file.forced_format == "xml":
+        file.format = "marcxml" if _MARC.search(file.head()) else "xml"
     found = False
     while tag := cursor.seek(_ANY_TAG):
-        if tag["name"] in RECORD_ELEMENTS and not tag["end"]:
+        if _opens_record(cursor, tag):
             found = True
-            yield _record(cursor, tag, names)
+            yield _record(file, tag)
         else:
             cursor.advance(len(tag[0]))
             yield from envelope.read(cursor, tag)
+    if not found and not envelope.root:
+        raise UnreadableFileError("it is not XML")
     if not found and envelope.root not in _MAY_BE_EMPTY:
         raise UnreadableFileError(
-            f"its XML (<{envelope.root}>) is not OAI-PMH, MARCXML, PubMed, JATS or TEI"
+            f"its XML (<{envelope.root}>) holds no records of these kinds: {', '.join(XML_SCHEMAS)}"
         )
     yield from envelope.finish(cursor)
+
+
+def _opens_record(cursor: Cursor, tag: re.Match[str]) -> bool:
+    if tag["end"] or tag["name"] not in _RECORD_ELEMENTS:
+        return False
+    return tag["name"] != "resource" or bool(_DATACITE.match(cursor.peek(2000)))
 
 
 class _Envelope:
@@ -84,18 +110,20 @@ def _content(cursor: Cursor) -> str:
     return cursor.peek(200).removeprefix("<![CDATA[").partition("<")[0].strip()
 
 
-def _record(cursor: Cursor, tag: re.Match[str], names: FieldNames) -> Row:
-    line = cursor.line
+def _record(file: InputFile, tag: re.Match[str]) -> Row:
+    cursor = file.cursor
+    line, start = cursor.line, cursor.consumed
     cursor.mark()
     cursor.advance(len(tag[0]))
     closed = tag["rest"].endswith("/") or _pass_content(cursor, tag["name"])
+    span = cursor.span_from(start)
     try:
         xml = cursor.since_mark()
     except BadRowError as error:
         return bad_row(line, str(error))
     if not closed:
-        return bad_row(line, f"the record is cut short: </{tag['name']}> is missing")
-    return Row(line, partial(record_from_xml, xml, line, names))
+        return bad_row(line, f"the record is cut short: </{tag['name']}> is missing", span=span)
+    return Row(line, partial(record_from_xml, xml, line, file.names, file.forced_format), span)
 
 
 def _pass_content(cursor: Cursor, name: str) -> bool:

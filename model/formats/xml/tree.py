@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from model.formats.rows import BadRowError
+from model.formats.common.rows import BadRowError
 
 MAX_DEPTH = 200
 
@@ -17,22 +17,20 @@ _FORBIDDEN = re.compile(
 )
 # Java's serialisers write an emoji or a mathematical letter as two references, one for each half.
 _HALVES = re.compile(r"(?:&#(?:5[5-7]\d{3}|x[dD][\da-fA-F]{3});)+")
-# MARC elements take their numbers and codes as names, so that `245/a` is a path.
-_NAMED_BY = {"controlfield": "tag", "datafield": "tag", "subfield": "code"}
 _HEADINGS = frozenset({"title", "head"})
 _BLOCKS = _HEADINGS | {"p", "sec", "div", "list-item", "item", "caption", "AbstractText", "td"}
 _SPACES = frozenset({"break", "br", "lb", "s"})
 _FORMULAS = frozenset({"annotation", "disp-formula", "formula", "tex-math"})
-_APPARATUS = frozenset({"fn", "label", "note", "object-id", "ref-list", "table"})
+_APPARATUS = frozenset({"def-list", "fn", "label", "note", "object-id", "ref-list", "table"})
 _NOT_PROSE = _FORMULAS | _APPARATUS | {"CopyrightInformation", "permissions"}
 
 
 def parse(xml: str, first_line: int) -> Element:
-    """Prefixes are dropped: they were declared outside the record, and vary between servers."""
+    """Parses a record and drops its prefixes, which are declared outside it and vary by server."""
     builder, names = TreeBuilder(), list[str]()
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        names.append(_plain_name(name.rpartition(":")[2], attributes))
+        names.append(name.rpartition(":")[2])
         if len(names) > MAX_DEPTH:
             raise BadRowError("the XML is nested too deeply")
         builder.start(names[-1], attributes)
@@ -52,10 +50,14 @@ def parse(xml: str, first_line: int) -> Element:
 
 
 def running_text(element: Element) -> str:
-    """Paragraphs apart, without citations, tables and formulas, or an abstract's headings."""
+    """An element's paragraphs, without citations, tables, formulas or an abstract's headings."""
     omitted = _NOT_PROSE | _HEADINGS if element.tag.endswith("abstract") else _NOT_PROSE
     paragraphs = "".join(_pieces(element, omitted)).split("\0")
     return "\n\n".join(text for paragraph in paragraphs if (text := paragraph.strip()))
+
+
+def texts_at(element: Element, path: str) -> list[str]:
+    return [text for found in element.iterfind(path) if (text := running_text(found))]
 
 
 def _joined(halves: re.Match[str]) -> str:
@@ -64,14 +66,8 @@ def _joined(halves: re.Match[str]) -> str:
     return units.decode("utf-16-be", "replace")
 
 
-def _plain_name(name: str, attributes: dict[str, str]) -> str:
-    if name == "abstract" and "abstract-type" in attributes:  # A teaser or a lay summary.
-        return "typed-abstract"
-    return attributes.get(_NAMED_BY[name], name) if name in _NAMED_BY else name
-
-
 def _pieces(element: Element, omitted: frozenset[str]) -> Iterator[str]:
-    """NUL, which no XML can hold, stands for a break between paragraphs."""
+    """Yields an element's text with NUL, which no XML can hold, between its paragraphs."""
     yield element.text or ""
     for child in element:
         gap = "\0" if child.tag in _BLOCKS else " " if child.tag in _SPACES else ""

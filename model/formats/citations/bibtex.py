@@ -1,0 +1,150 @@
+"""BibTeX and BibLaTeX. A file is cut into its entries, and each is parsed alone."""
+
+import logging
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from model.formats.common.choosing import first_text, gather
+from model.formats.common.cursor import LINE_END, Cursor
+from model.formats.common.input_file import InputFile
+from model.formats.common.layouts import Layout
+from model.formats.common.rows import BadRowError, Row, UnreadableFileError, bad_row
+from model.record import Record
+from model.text.cleaning import clean
+
+KEY = "@key"  # Stands among an entry's fields for its citation key.
+LAYOUT: Layout[str] = Layout(
+    id=(KEY, "doi"),
+    title=("title", "booktitle"),
+    subtitle=("subtitle",),
+    abstract=("abstract", "abstractnote"),
+    keyphrases=("author_keywords", "keywords", "keyword"),  # Scopus' `keywords` are its own.
+)
+
+_BLOCK = r"@[ \t]*(?P<type>[A-Za-z][\w -]{0,40}?)\s{0,10}(?P<opener>[{(])"
+_BLOCK_OR_COMMENT = re.compile(rf"%[^\r\n]*|(?<!\w){_BLOCK}")
+_AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\s,{}]*,"
+_MARK = re.compile(rf'\\.|[{{}})"]|(?P<next>{_AT_LINE_START})')
+_SIGNATURE = re.compile(r"(?im)^\s*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
+_VALUE_MARK = re.compile(r'\\.|[{}"#]')
+
+
+def is_bibtex(file: InputFile) -> bool:
+    """Whether an entry comes early, after the comments: a paper may end in one of its own."""
+    head = LINE_END.sub("\n", file.head())
+    return bool(_SIGNATURE.search(re.sub(r"(?m)^%.*", "", head).lstrip()[:1000]))
+
+
+def bibtex_rows(file: InputFile) -> Iterator[Row]:
+    cursor = file.cursor
+    layout = LAYOUT.overridden({field: name.lower() for field, name in file.names.given().items()})
+    macros: dict[str, str] = {}
+    has_blocks = file.head().lstrip().startswith("%")
+    while block := cursor.seek(_BLOCK_OR_COMMENT):
+        if not block["type"]:
+            cursor.advance(len(block[0]))
+            continue
+        has_blocks = True
+        line, start, kind = cursor.line, cursor.consumed, block["type"].lower()
+        try:
+            text = _read_block(cursor, block)
+            if kind == "string":
+                macros |= _fields(text, macros)
+            elif kind not in ("comment", "preamble"):
+                used = {word: macros[word] for word in _words(text, macros)}
+                yield Row(line, partial(_record, text, used, layout), cursor.span_from(start))
+        except BadRowError as error:
+            if kind not in ("comment", "preamble"):
+                yield bad_row(line, str(error), span=cursor.span_from(start))
+    if not has_blocks:
+        raise UnreadableFileError("it is not BibTeX")
+
+
+def _words(text: str, macros: dict[str, str]) -> set[str]:
+    """The macros that an entry may use, so that it need not carry all of the file's."""
+    return macros.keys() & re.findall(r"[=#]\s*([^\s,#{}()\"]+)", text.lower()) if macros else set()
+
+
+def _read_block(cursor: Cursor, block: re.Match[str]) -> str:
+    """Reads to the closing bracket or, if that is missing, up to where the next entry begins."""
+    closer = "}" if block["opener"] == "{" else ")"
+    cursor.mark()
+    cursor.advance(len(block[0]))
+    depth, is_quoted = 0, False
+    while (mark := cursor.seek(_MARK)) and not mark["next"]:
+        cursor.advance(len(mark[0]))
+        if depth == 0 and mark[0] == closer and (closer == "}" or not is_quoted):
+            return cursor.since_mark()
+        if depth == 0 and mark[0] == '"':
+            is_quoted = not is_quoted
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+    cursor.since_mark()
+    raise BadRowError("the entry is cut short, or one of its braces is never closed")
+
+
+def _record(text: str, macros: dict[str, str], layout: Layout[str]) -> Record:
+    fields = _repeated_fields(text, macros)
+
+    def select(name: str) -> list[str]:
+        values = fields.get(name, [])
+        if name in layout.keyphrases:  # Only titles and abstracts are cleaned of LaTeX later.
+            return [clean(value, "title").text for value in values]
+        return values
+
+    return gather(layout, select, first_text(layout.id, select)).choose()
+
+
+def _fields(text: str, macros: dict[str, str]) -> dict[str, str]:
+    return {name: values[-1] for name, values in _repeated_fields(text, macros).items()}
+
+
+def _repeated_fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
+    """Parses an entry or a `@string`. Some producers give each keyword a field of its own."""
+    from bibtexparser import model
+    from bibtexparser.splitter import Splitter
+
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its warnings become errors here.
+    kind, opener, rest = re.split(r"([{(])", text, maxsplit=1)
+    kind = re.sub(r"[\s-]", "", kind)  # Scopus writes `@Conference paper{`.
+    rest = re.sub(r"(?<=,)\s*[\r\n]\s*%[^\r\n]*", "", rest)  # A field that is commented out.
+    block = Splitter(kind + opener + rest).split().blocks[0]
+    if isinstance(block, model.DuplicateFieldKeyBlock):
+        block = block.ignore_error_block or block
+    if isinstance(block, model.String):
+        return {block.key.lower(): [_expanded(block.value, macros)]}
+    if not isinstance(block, model.Entry):
+        raise BadRowError("the entry is not valid BibTeX; look for a missing comma or brace")
+    fields = {KEY: [block.key]}
+    for field in block.fields:
+        fields.setdefault(field.key.lower(), []).append(_expanded(field.value, macros))
+    return fields
+
+
+def _expanded(value: str, macros: dict[str, str]) -> str:
+    """Joins the parts of a value such as `"On " # wheat # { roots}`."""
+    pieces = []
+    for part in map(str.strip, _parts(value)):
+        if part[:1] + part[-1:] in ("{}", '""'):
+            pieces.append(part[1:-1])
+        else:
+            pieces.append(macros.get(part.lower(), part))
+    return " ".join("".join(pieces).split())
+
+
+def _parts(value: str) -> Iterator[str]:
+    """Splits a value at each `#` outside braces and quotes."""
+    start, depth, is_quoted, is_closed = 0, 0, False, False
+    for mark in _VALUE_MARK.finditer(value):
+        is_outside = depth == 0 and not is_quoted
+        if is_outside and mark[0] == "#":
+            yield value[start : mark.start()]
+            start, is_closed = mark.end(), False
+        elif is_outside and is_closed:  # The next field has been taken for part of this one.
+            raise BadRowError("the entry lacks a comma between two fields")
+        elif depth == 0 and mark[0] == '"':
+            is_quoted, is_closed = not is_quoted, True
+        else:
+            depth += {"{": 1, "}": -1}.get(mark[0], 0)
+            is_closed = is_closed or mark[0] == "}"
+    yield value[start:]

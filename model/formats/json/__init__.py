@@ -1,0 +1,1 @@
+"""JSON Lines and JSON documents, in the shapes of several services."""

@@ -1,0 +1,1 @@
+"""MARC records in their binary form, ISO 2709."""

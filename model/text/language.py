@@ -61,7 +61,7 @@ def _is_foreign_passage(passage: str) -> bool:
 
 
 def _is_in_another_script(words: list[str], english: int) -> bool:
-    """Scripts without spaces pack several words into what `_WORD` takes for one."""
+    """Whether much is in a script other than Latin, counted by letters as some have no spaces."""
     letters = "".join(words)
     other = sum(map(len, _OTHER_SCRIPT.findall(letters)))
     return 4 * other > len(letters) and 2 * english < len(words)

@@ -8,13 +8,12 @@ from model.text.cleaning import (
     labels,
     latex,
     lines,
-    markup,
     notices,
     references,
 )
-from model.text.cleaning.edits import CleanText, Step, leaving_breaks
 from model.text.cleaning.pdf import accents, glyphs, ligatures
-from model.text.cleaning.tags import glued_words, subscripts
+from model.text.cleaning.tags import glued_words, markup, subscripts
+from model.text.edits import CleanText, Step, leaving_breaks
 
 __all__ = ["CleanText", "clean"]
 
@@ -32,7 +31,7 @@ _WORDS = (characters.compose, lines.join_broken_words)
 
 
 def _steps_of_tokenisation_1(field: FieldName) -> list[Step]:
-    """Stored models were trained on the text that these give, so none of them may change."""
+    """Stored models were trained on the text that these steps give, so none may change."""
     steps: list[Step] = [*_DECODING, characters.simplify]
     if field == "abstract":
         steps.append(markup.drop_section_titles)
@@ -43,6 +42,7 @@ def _steps_of_tokenisation_1(field: FieldName) -> list[Step]:
 
 
 def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
+    """The steps that also keep breaks, mend damaged words, and cut addresses and references."""
     steps: list[Step] = [
         *_DECODING,
         breaks.mark_paragraph_separators,
@@ -70,12 +70,12 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         steps.append(references.drop_headed_lists)
     if field != "title":
         steps += [
+            breaks.mark_line_breaks,
             notices.drop_copyright,
             leaving_breaks(labels.drop_labels),
             leaving_breaks(notices.drop_placeholders),
-            breaks.mark_line_breaks,
         ]
-    return [*steps, breaks.collapse_spaces]
+    return [*steps, breaks.collapse_to_breaks]
 
 
 _STEPS = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from model.text.cleaning.edits import BREAK, Edit, substitutions
+from model.text.edits import BREAK, Edit, substitutions
 
 _SIGN = re.compile(r"\.(?:[A-Za-z]{2}|[0-9]{4,9}/)")  # Far quicker to look for than an address.
 

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from model.text.cleaning.edits import BREAK, Edit, substitutions
+from model.text.cleaning.lines import collapse_spaces
+from model.text.edits import BREAK, Edit, substitutions
 from model.text.english import FUNCTION_WORDS
 
-_SPACES = re.compile(r" [ \r\n]++|[\r\n][ \r\n]*+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]++")
 _LIST_ITEM = re.compile(
     r"[•◦▪■●‣·]|(?:[-*+–]|#{1,6}|\(?(?:[0-9]{1,2}|[a-h]|[ivx]{1,4})\)|[0-9]{1,2}\.) "
 )
-_NUMBERED_HEADING = re.compile(r"#|[0-9]{1,2}(?:\.[0-9]{1,2}){0,3}\.? +[A-Z]|(?i:chapter) \w")
+_NUMBERED_HEADING = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,3}\.? +[A-Z]|(?i:chapter) \w")
 _RULE = re.compile(r"[-=_*]{3,}+$")
 _SENTENCE_END = re.compile(r"""(?:\w{3}|[^A-Za-z])[.!?]["')\]]?$|:$""")
+_SENTENCE_WORD = re.compile(r"\b(?:We|is|are|was|were)\b")
 _LONGEST_HEADING = 100
 _WIDEST_WRAP = 200
 
@@ -69,9 +70,10 @@ def _ends_sentence(line: str) -> bool:
 
 def _ends_block(line: str, following: str, width: int, opens_block: bool) -> bool:
     """Whether a line's end is the author's, in a text whose lines here are `width` long."""
-    if line[0] == "#" or _RULE.match(line) or _RULE.match(following):
+    if line.lstrip("#").startswith(" ") or _RULE.match(line) or _RULE.match(following):
         return True
-    runs_on = line[-1] in ",-" or line.rsplit(maxsplit=1)[-1] in FUNCTION_WORDS
+    last_word = line.rsplit(maxsplit=1)[-1]
+    runs_on = line[-1] in ",-" or last_word in FUNCTION_WORDS or last_word == "The"
     is_short = len(line) < 0.6 * min(width, _WIDEST_WRAP)
     if _LIST_ITEM.match(following):
         return not runs_on or bool(_LIST_ITEM.match(line))
@@ -85,21 +87,18 @@ def _ends_block(line: str, following: str, width: int, opens_block: bool) -> boo
 
 
 def _is_heading(line: str, following: str, is_short: bool) -> bool:
-    if len(line) > _LONGEST_HEADING or line[0].islower() or line[-1] == "." or line[:3] == "We ":
+    if len(line) > _LONGEST_HEADING or line[0].islower() or line[-1] == ".":
+        return False
+    if _SENTENCE_WORD.search(line):
         return False
     if line.isupper() and not following.isupper():
         return True
     capitalised = all(not word.islower() or word in FUNCTION_WORDS for word in line.split())
-    return is_short or (capitalised and len(line) < len(following))
+    next_word_fits = len(line) + len(following.split(maxsplit=1)[0]) < len(following)
+    return is_short or (capitalised and next_word_fits)
 
 
-def collapse_spaces(text: str) -> Iterator[Edit]:
+def collapse_to_breaks(text: str) -> Iterator[Edit]:
     """Leave one line feed for each break, and one space for any other white space."""
-    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    if start:
-        yield 0, start, ""
-    if "\n" in text or "\r" in text or "  " in text:
-        for spaces in _SPACES.finditer(text, start, end):
-            yield *spaces.span(), "\n" if _has_blank_line(spaces[0]) else " "
-    if start < end < len(text):
-        yield end, len(text), ""
+    for start, end, space in collapse_spaces(text):
+        yield start, end, "\n" if space and _has_blank_line(text[start:end]) else space

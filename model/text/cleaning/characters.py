@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from model.text.cleaning.edits import Edit, substitutions
+from model.text.edits import Edit, substitutions
 
 _PLAIN = {
     **dict.fromkeys("\u2010\u2011\u2012\u2043\ufe63\uff0d", "-"),
@@ -36,7 +36,7 @@ _MOST_MARKS = 30  # As in Unicode's stream-safe text: ordering marks takes quadr
 
 
 def repair_mojibake(text: str) -> Iterable[Edit]:
-    """UTF-8 that was read as Windows-1252 or Latin-1: `SchrÃ¶dinger`."""
+    """Decode again UTF-8 that was read as Windows-1252 or Latin-1: `SchrÃ¶dinger`."""
     if text.isascii() or not any(lead in text for lead in "ÂÃÎâï"):
         return ()
     return substitutions(_MOJIBAKE, text, _decode_again)
@@ -48,7 +48,7 @@ def _decode_again(match: re.Match[str]) -> str:
 
 
 def simplify(text: str) -> Iterator[Edit]:
-    """Plain letters, hyphens, quotes and spaces for typographic ones; nothing for the unseen."""
+    """Replace typographic letters, hyphens, quotes and spaces, and drop invisible characters."""
     if text.isascii() and text.isprintable():
         return
     done = 0
@@ -76,7 +76,7 @@ def _plain(character: str) -> str:
 
 
 def compose(text: str) -> Iterator[Edit]:
-    """NFC, a letter at a time so that offsets stay exact."""
+    """Normalise to NFC, a letter at a time so that offsets stay exact."""
     if text.isascii() or unicodedata.is_normalized("NFC", text):
         return
     for run in _NON_ASCII.finditer(text):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit
+from model.text.edits import Edit
 from model.text.english import english_words
 
 _SECTIONS = (
@@ -51,7 +51,7 @@ _ABSTRACT_THINGS = frozenset(
 
 
 def drop_labels(text: str) -> Iterator[Edit]:
-    """`ABSTRACT:` and `Methods:` go; `Abstract interpretation` and `Results show` stay."""
+    """Cut labels such as `Methods:`, but not `Abstract interpretation` or `Results show`."""
     candidates = list(_candidates(text))
     if not candidates:
         return
@@ -73,7 +73,7 @@ def _candidates(text: str) -> Iterator[re.Match[str]]:
 
 
 def _sentence_starts(text: str) -> Iterator[int]:
-    """Past the first, only in a text that shows some sign of having labels."""
+    """Where sentences start; only the first, unless the text shows some sign of having labels."""
     yield 0
     colons = ":" in text and text.count(":") > text.count("://")
     if colons or "\n" in text or "\r" in text or "Conclusion" in text or _LABEL.match(text):
@@ -81,9 +81,9 @@ def _sentence_starts(text: str) -> Iterator[int]:
 
 
 def _unlisted(text: str, start: int) -> re.Match[str] | None:
-    """Ordinary words in capitals before a colon: `WHAT IS KNOWN ALREADY:`."""
+    """Match a label of ordinary words in capitals before a colon: `WHAT IS KNOWN ALREADY:`."""
     found = _UNLISTED_LABEL.match(text, start)
-    if not found or _is_shouting(found):
+    if not found or _is_in_capitals(found):
         return None
     return (
         found if english_words() >= set(found["label"].lower().replace(",", "").split()) else None
@@ -94,7 +94,7 @@ def _is_label(candidate: re.Match[str], structured: bool) -> bool:
     name = candidate["label"]
     if candidate["colon"]:
         return True
-    if name.islower() or (name.isupper() and _is_shouting(candidate)):
+    if name.islower() or (name.isupper() and _is_in_capitals(candidate)):
         return False
     word, next_initial = _following(candidate)
     if candidate["stop"] or _has_own_line(candidate):
@@ -122,6 +122,6 @@ def _has_own_line(candidate: re.Match[str]) -> bool:
     return candidate["line_end"] is not None and before[-1:] in "\r\n"
 
 
-def _is_shouting(candidate: re.Match[str]) -> bool:
-    """In a text all in capitals, a label's capitals mean nothing."""
+def _is_in_capitals(candidate: re.Match[str]) -> bool:
+    """Whether the text after a label is all in capitals, so that its own mean nothing."""
     return candidate.string[candidate.end() : candidate.end() + 60].isupper()

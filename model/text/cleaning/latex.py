@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from model.text.cleaning.edits import Edit, substitutions
+from model.text.edits import Edit, substitutions
 
 _DOUBLED = re.compile(r"""\\(?=\\(?:["'%&]|(?P<word>[A-Za-z]{2,}+)(?P<argument>\{)?))""")
 _MATH = re.compile(
@@ -81,7 +81,7 @@ _MARKS = {"~": " ", "``": '"', "''": '"', "--": "–", "---": "—"}
 
 
 def undouble_backslashes(text: str) -> Iterator[Edit]:
-    """LaTeX that was escaped for JSON twice; before an ordinary word they break the line."""
+    """Undo a second escaping of LaTeX, but leave the line break `\\\\` before an ordinary word."""
     if "\\" in text:
         for match in _DOUBLED.finditer(text):
             word = match["word"]
@@ -107,7 +107,7 @@ def unwrap_math(text: str) -> Iterator[Edit]:
 
 
 def _is_money(formula: re.Match[str]) -> bool:
-    """As in `from $5 to $10`."""
+    """Whether two dollar signs mark prices, as in `from $5 to $10`, and not a formula."""
     inside, after = formula["inline"], formula.string[formula.end() : formula.end() + 1]
     if inside[0].isdigit() and (after.isdigit() or inside[-1].isspace()):
         return True
@@ -115,6 +115,7 @@ def _is_money(formula: re.Match[str]) -> bool:
 
 
 def render_commands(text: str) -> Iterator[Edit]:
+    """Replace each command with the characters that it prints, and drop all braces."""
     if "\\" not in text and "{" not in text and "}" not in text:
         return
     for match in _COMMAND.finditer(text):
@@ -162,7 +163,7 @@ def _symbols() -> dict[str, str]:
 
 
 def render_punctuation(text: str) -> Iterable[Edit]:
-    """Ties, quotes and dashes: `Fig.~1`, `Navier--Stokes`; but not `~5%` or `C--`."""
+    """Render ties, quotes and dashes: `Fig.~1`, `Navier--Stokes`; but not `~5%` or `C--`."""
     if "~" in text or "`" in text or "--" in text or "''" in text:
         return substitutions(_PUNCTUATION, text, lambda match: _MARKS[match[0]])
     return ()

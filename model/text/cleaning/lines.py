@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit
+from model.text.edits import Edit
 from model.text.english import english_words
 
 _HYPHEN_AND_GAP = re.compile(r"-(?<=\w-)(?P<gap>[ \r\n]++)(?=(?P<tail>\w{1,40}+)(?P<more>-)?)")
@@ -15,7 +15,10 @@ _SPACES = re.compile(r" [ \r\n]++|[\r\n][ \r\n]*+")
 
 
 def join_broken_words(text: str) -> Iterator[Edit]:
-    """`collec-⏎tion` loses its hyphen, `log-⏎structured` keeps it, `pre-⏎and post-` its space."""
+    """Join the halves of each word that was hyphenated at the end of a line.
+
+    `collec-⏎tion` loses its hyphen, `log-⏎structured` keeps it, and `pre-⏎and post-` its space.
+    """
     wrapped = "\n" in text or "\r" in text
     if not wrapped and "- " not in text:
         return
@@ -45,7 +48,10 @@ def _words_and_pairs(text: str) -> set[str]:
 
 
 def _is_one_word(head: str, tail: str, own_words: set[str]) -> bool:
-    """By the field's own spelling elsewhere, else by the usual one, else by the halves."""
+    """Whether two halves make a word with no hyphen.
+
+    The field's own spelling elsewhere decides, else the usual spelling, else the halves' shapes.
+    """
     changes_case = head[-1:].islower() and tail[0].isupper()
     for known in (own_words, () if changes_case else english_words()):
         if f"{head}-{tail}".lower() in known:
@@ -68,6 +74,7 @@ def _stands_alone(half: str) -> bool:
 
 
 def collapse_spaces(text: str) -> Iterator[Edit]:
+    """Trim the text, and leave one space for each run of white space."""
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     if start:
         yield 0, start, ""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit, substitutions
+from model.text.edits import Edit, substitutions
 
 _REACH = 500  # How far from an end of the field a notice may lie.
 _HINTS = ("©", "ⓒ", "(c)", "( c )", "copyright", "reserved", "published by", "access article")
@@ -48,7 +48,7 @@ _MEDLINE_CUT = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
 
 
 def drop_placeholders(text: str) -> Iterator[Edit]:
-    """Scopus writes `[No abstract available]`, a data frame `NaN`, and MEDLINE marks its cuts."""
+    """Cut stand-ins such as `[No abstract available]` or `NaN`, and MEDLINE's truncation note."""
     if _PLACEHOLDER.fullmatch(text):
         yield 0, len(text), ""
     else:
@@ -56,7 +56,7 @@ def drop_placeholders(text: str) -> Iterator[Edit]:
 
 
 def drop_copyright(text: str) -> Iterator[Edit]:
-    """A leading notice goes sentence by sentence; a trailing one takes all that follows it."""
+    """Cut a leading copyright notice by sentences, and a trailing one with all that follows."""
     start = 0
     while start < _REACH and (notice := _LEADING.match(text, start)):
         start = notice.end()

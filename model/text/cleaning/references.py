@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from model.text.cleaning.edits import BREAK, Edit, substitutions
+from model.text.edits import BREAK, Edit, substitutions
 
 _LIST_TAG = r"(?:[a-z]{1,20}:)?(?:ref-list|listBibl)\b"
 _MARKED_UP = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from model.record import FieldName
 from model.text.cleaning import CleanText
-from model.text.cleaning.edits import Edit
+from model.text.edits import Edit
 from model.text.passages import prose, titles
 from model.text.passages.evidence import Span
 

@@ -1,10 +1,12 @@
 """Foreign text is recognised; English, however odd, is not taken for it."""
 
+import hashlib
 import json
 
 import pytest
 
 from model.text.cleaning import clean
+from model.text.english import english_words
 from model.text.language import is_foreign
 from model.training.data.word_list import collect_words
 from tests.needs import needs_shared
@@ -92,6 +94,11 @@ def test_at_most_one_validation_title_in_200_is_skipped():
     skipped = [title for title in titles if is_foreign(clean(title, "title").text)]
     assert len(titles) > 2000
     assert len(skipped) <= 0.005 * len(titles), skipped
+
+
+def test_the_word_list_is_the_one_that_stored_models_were_cleaned_with():
+    digest = hashlib.sha256(" ".join(sorted(english_words())).encode()).hexdigest()
+    assert digest[:16] == "f8a31f920d6a89f1"
 
 
 def test_the_word_list_holds_common_words_in_their_usual_form():

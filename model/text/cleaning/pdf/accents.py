@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from model.text.cleaning.edits import Edit, word_after, word_before
+from model.text.edits import Edit, word_after, word_before
 from model.text.english import FUNCTION_WORDS, is_listed, is_whole_word
 
 _ACUTE, _GRAVE = "\N{COMBINING ACUTE ACCENT}", "\N{COMBINING GRAVE ACCENT}"
@@ -148,7 +148,7 @@ def _accented(letter: str, mark: str) -> str:
 
 
 def _word_goes_on(accent: _Accent) -> bool:
-    """True of `Schro¨ dinger`, but not of `Poincare´ inequality`."""
+    """Whether the space after an accent is inside a word: `Schro¨ dinger`, not `Poincare´ map`."""
     head, tail = accent.head, accent.tail
     if not tail.islower() or tail in FUNCTION_WORDS:
         return False
@@ -159,7 +159,7 @@ def _word_goes_on(accent: _Accent) -> bool:
 
 
 def _word_began_earlier(accent: _Accent) -> bool:
-    """True of `Schr ¨odinger`, but not of `the ´etale` or `Eduard ˇCech`."""
+    """Whether the space before an accent is inside a word: `Schr ¨odinger`, not `the ´etale`."""
     head, tail = accent.head, accent.tail.replace("ı", "i")
     if not (head.isalpha() and tail.islower()):
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from string import ascii_letters
 
-from model.text.cleaning.edits import BREAK, Edit, substitutions, word_after, word_before
+from model.text.edits import BREAK, Edit, substitutions, word_after, word_before
 from model.text.english import is_listed, is_whole_word
 
 _GLYPH = re.compile(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit, word_after, word_before
+from model.text.edits import Edit, word_after, word_before
 from model.text.english import is_listed, is_whole_word
 
 _LIGATURE = re.compile(r"[ﬀ-ﬄ]|f(?:f[il]?|[il])(?= )")

@@ -1,1 +1,1 @@
-"""The spaces that publishers lose or add around inline tags."""
+"""Tags and entities, and the spaces that publishers lose or add around them."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from model.text.cleaning import markup
-from model.text.cleaning.edits import Edit, substitutions, word_after, word_before
+from model.text.cleaning.tags import markup
+from model.text.edits import Edit, substitutions, word_after, word_before
 from model.text.english import FUNCTION_WORDS, is_listed, is_whole_word
 
 _NAME = re.compile(r"<(/?)(?:[\w.-]++:)?([\w-]++)")
@@ -51,6 +51,7 @@ def drop_tags(text: str) -> Iterator[Edit]:
 
 
 def _joints(text: str) -> list[_Joint]:
+    """The tags of a text, with those that touch taken together."""
     joints: list[_Joint] = []
     in_math = False
     for start, end, replacement in markup.drop_tags(text):
@@ -73,8 +74,9 @@ def _parts_words(before: str, joint: _Joint, after: str) -> bool:
     """Whether the texts on either side of a joint, each up to the next tag, need a space."""
     left, right = word_before(before, len(before)), word_after(after, 0)
     if joint.names & _FORMULAS:
-        outside = right if joint.closes and not joint.opens else left
-        return _is_prose(outside, opening=outside is left) or (not left and _ends_clause(before))
+        if joint.closes and not joint.opens:
+            return _is_prose(right)
+        return _is_prose(left) or left == "a" or (not left and _ends_clause(before))
     if not left:
         return right[:1].isalpha() and _ends_clause(before)
     if not right:
@@ -100,16 +102,17 @@ def _parts_words(before: str, joint: _Joint, after: str) -> bool:
     return outside_is_word and len(inside) > 1 and (is_whole_word(inside) or inside.isupper())
 
 
-def _is_prose(piece: str, opening: bool) -> bool:
+def _is_prose(piece: str) -> bool:
     """Whether what touches a formula is a word, and not more of the formula as in `La…CuO…`."""
     if len(piece) > 3 and piece.isalpha():
         return piece[1:].islower() or is_listed(piece)
     if len(piece) == 1:
-        return opening and piece == "a"
+        return False
     return is_whole_word(piece) and (piece.islower() or (len(piece) == 3 and piece.istitle()))
 
 
 def _ends_clause(text: str) -> bool:
+    """Whether a text ends in punctuation that a space should follow."""
     if text in (",", ";", ":"):  # Between two elements.
         return True
     return text[-1:] in (",", ";", ":", ".", ")") and text[-2:-1].isalpha()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from model.text.cleaning.edits import Edit, word_after, word_before
+from model.text.edits import Edit, word_after, word_before
 from model.text.english import is_whole_word
 
 _PREFIX = r"(?:[a-z]{1,20}:)?"
@@ -72,7 +72,7 @@ def mend_spaces(text: str) -> Iterator[Edit]:
 
 
 def _is_word(piece: str) -> bool:
-    """False for symbols that spell a word, such as In, NO or cm."""
+    """Whether a piece is an English word, and not a symbol that spells one, such as In or NO."""
     return is_whole_word(piece) and (piece.islower() or (piece.istitle() and len(piece) > 2))
 
 
@@ -82,7 +82,7 @@ def _is_word_after_script(piece: str) -> bool:
 
 
 def _is_isotope(base: str, content: str, following: str, touches: bool) -> bool:
-    """True of `of <sup>13</sup> C`, whose superscript belongs to what follows."""
+    """Whether a superscript belongs to the element after it, as in `of <sup>13</sup> C`."""
     if not (_MASS_NUMBER.fullmatch(content) and (not base or _is_word(base))):
         return False
     return bool(_FORMULA.fullmatch(following) if touches else _FORMULA_END.fullmatch(following))

@@ -58,6 +58,7 @@ class CleanText:
         return start, end
 
     def after(self, step: Step) -> "CleanText":
+        """The text with one step's edits made; this very object if the step has none."""
         edits = iter(step(self.text))
         first = next(edits, None)
         return self if first is None else self._edited(chain([first], edits))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from html.entities import html5
 
-from model.text.cleaning.edits import Edit, substitutions
+from model.text.edits import Edit, substitutions
 
 _ENTITY = re.compile(
     r"&(?P<escapes>(?:amp;|AMP;|#0*38;|#x0*26;)*)"
@@ -78,6 +78,7 @@ _EMPHASIS = re.compile(r"(\*(?<![\w*)\]]\*)\*{0,2}+|\*\*(?!\d))(?=\w)[^*\n]++(?<
 
 
 def decode_entities(text: str) -> Iterable[Edit]:
+    """Replace each entity with its character, however often its `&` was escaped."""
     return substitutions(_ENTITY, text, _decode) if "&" in text else ()
 
 
@@ -87,19 +88,19 @@ def _decode(match: re.Match[str]) -> str:
 
 
 def drop_unread_elements(text: str) -> Iterable[Edit]:
-    """Comments, scripts and the like, whose content no reader of the record sees."""
+    """Cut comments, scripts and the like, whose content no reader of the record sees."""
     if "<" not in text or ">" not in text:
         return ()
     return substitutions(_UNREAD, text, lambda match: match["kept"] or "")
 
 
 def drop_section_titles(text: str) -> Iterable[Edit]:
-    """In a JATS abstract they are labels, whatever they say."""
+    """Cut the titles of a JATS abstract's sections, which are labels whatever they say."""
     return substitutions(_SECTION_TITLE, text, "\n\n") if "<" in text else ()
 
 
 def drop_tags(text: str) -> Iterator[Edit]:
-    """Inline tags vanish, since they may sit inside a word; all others end a paragraph."""
+    """Remove tags: inline ones may sit inside a word, while all others end a paragraph."""
     if "<" not in text:
         return
     closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
@@ -119,7 +120,7 @@ def drop_tags(text: str) -> Iterator[Edit]:
 
 
 def _is_markup(tag: re.Match[str], name: str, closed: set[str]) -> bool:
-    """False for `<EOS>`, `<digit>` and the middle of `a<b and c>d`."""
+    """Whether a match is a real tag, unlike `<EOS>` or the middle of `a<b and c>d`."""
     attributes = tag["attributes"]
     if attributes and attributes != "/" and not _ATTRIBUTE.match(attributes):
         return False
@@ -134,7 +135,7 @@ def _separator(name: str, closing: bool) -> str:
 
 
 def drop_markdown_emphasis(text: str) -> Iterator[Edit]:
-    """The stars of `*this*` and `**T**his`, but not of `A* search` or `2*n*m`."""
+    """Drop the stars of `*this*` and `**T**his`, but not of `A* search` or `2*n*m`."""
     if "*" in text:
         for match in _EMPHASIS.finditer(text):
             yield *match.span(1), ""

@@ -10,8 +10,8 @@ from pathlib import Path
 import orjson
 
 from model.errors import HyansError
+from model.formats.common.rows import BadRowError
 from model.formats.reading import read_entries
-from model.formats.rows import BadRowError
 from model.record import Record
 from service.engine.engine import Engine
 

@@ -66,6 +66,8 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         *_WORDS,
         accents.restore_apostrophes,
     ]
+    if field == "title":
+        steps.append(notices.drop_title_notes)
     if field == "text":
         steps.append(references.drop_headed_lists)
     if field != "title":

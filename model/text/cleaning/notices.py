@@ -1,7 +1,7 @@
 """What publishers and databases put before an abstract, after it, or in its place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from model.text.edits import Edit, substitutions
 
@@ -44,6 +44,7 @@ _PLACEHOLDER = re.compile(
     )(?:\ for\ this\ \w++)?\W*+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TITLE_NOTE = re.compile(r" ?\(author's transl\)|^\[not available\]\.?$", re.IGNORECASE)
 _MEDLINE_CUT = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
 
 
@@ -53,6 +54,11 @@ def drop_placeholders(text: str) -> Iterator[Edit]:
         yield 0, len(text), ""
     else:
         yield from substitutions(_MEDLINE_CUT, text, " ")
+
+
+def drop_title_notes(text: str) -> Iterable[Edit]:
+    """Cut MEDLINE's note on a translated title, and its stand-in for a missing one."""
+    return substitutions(_TITLE_NOTE, text, "") if "]" in text else ()
 
 
 def drop_copyright(text: str) -> Iterator[Edit]:

@@ -12,16 +12,35 @@ _MARKED_UP = re.compile(
     r"|\\begin\{thebibliography\}(?:[^\\]++|\\(?!end\{thebibliography))*+"
 )
 
-_SIGNS = ("eference", "EFERENCE", "ibliogra", "IBLIOGRA", "ited", "ITED", "onsulted", "ONSULTED")
+_NAME = r"(?:(?:van|von|de|der|da|di) ){0,2}[A-ZÀ-Þ\u0100-\u017f][\w'-]{1,30}+"
+_AUTHOR = (
+    rf"{_NAME}(?: {_NAME})?, [A-Z]\."  # Abel, A.
+    rf"|{_NAME}(?: {_NAME})?, {_NAME}(?: [A-Z])?(?:\.|, and | \([12])"  # Abel, Anna.
+    rf"|{_NAME}(?: {_NAME})? (?!UP)[A-Z]{{1,3}}(?:[,.]| ?\()"  # Abel AB, but not Oxford UP,
+    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_NAME}(?:[,.]| and [A-Z]| et al)"  # A. Abel,
+)
+_NUMBER = r"\[\w{1,9}\]|\(?[0-9]{1,3}[.)]"
+# World Care Council (2001) Report
+_BODY_AND_YEAR = (
+    rf"(?:{_NAME},? (?:and |& |of |for )?){{1,8}}\([12][0-9]{{3}}[a-z]?\)[.:]? [A-Z\"']"
+)
+_ENTRY_START = (
+    rf"\[[0-9]{{1,3}}\] ?[A-Z]|(?:(?:{_NUMBER}|[-*•0-9]{{1,3}}) ?)?(?:{_AUTHOR}|{_BODY_AND_YEAR})"
+)
+_ENTRY = re.compile(rf"\s*+(?:{_ENTRY_START})")
+
+_SIGNS = ("reference", "r e f", "bibliogra", "literature", "sources", "works c")
 _HEADING = re.compile(
-    r"""(?:^|(?<=[.!?)\]"\d\r\n])|(?<=\s)(?=[A-Z]{4}|[A-Z][a-z]++\s{1,9}+\[1\]))
-    [ \#]{0,9}+(?:[0-9IVX]{1,4}\.?[ ]{1,9}+)?
-    (?P<name>(?i:(?:(?:select(?:ed)?|list\ of|notes\ and|cited)\ )?
-        (?:references(?:\ cited|\ and\ notes|\ and\ further\ reading)?|reference\ list
-          | bibliographic(?:al)?\ references|bibliography|(?:works|literature|sources)\ cited
-          | works\ consulted|(?<=cited\ )literature
-    )))
-    [ ]?[:.]?(?=\s*+[^\sa-z,;)]|[ ]*+[\r\n])""",
+    rf"""(?:^|(?<=[.!?)\]"\d\r\n])) [ \#]{{0,9}}+(?:[0-9IVX]{{1,4}}\.?[ ]{{1,9}}+)?
+      (?i:(?:(?:select(?:ed)?|list\ of|notes\ and|cited)\ )?
+        (?: references(?:\ cited|\ and\ notes|\ and\ further\ reading)? | reference\ list
+          | bibliographic(?:al)?\ references | bibliography | (?:works|literature|sources)\ cited
+          | works\ consulted | (?<=cited\ )literature | r\ e\ f\ e\ r\ e\ n\ c\ e\ s
+      ))
+      [ ]?[:.]?(?=\s*+[^\sa-z,;)]|[ ]*+[\r\n])
+    # A vaguer heading, or one in the middle of a sentence, must have an entry right after it.
+    | \b(?=[A-Z])(?i:references|bibliography|works\ cited|literature(?:\ cited)?|sources):?
+      (?=\s++(?-x:{_ENTRY_START}))""",
     re.VERBOSE,
 )
 _NEXT_PART = re.compile(
@@ -33,22 +52,15 @@ _NEXT_PART = re.compile(
     re.VERBOSE,
 )
 
-_NAME = r"(?:(?:van|von|de|der|da|di) ){0,2}[A-ZÀ-Þ\u0100-\u017f][\w'-]{1,30}+"
-_AUTHOR = (
-    rf"{_NAME}(?: {_NAME})?, [A-Z]\."  # Abel, A.
-    rf"|{_NAME}(?: {_NAME})?, {_NAME}(?: [A-Z])?(?:\.|, and | \([12])"  # Abel, Anna.
-    rf"|{_NAME}(?: {_NAME})? (?!UP)[A-Z]{{1,3}}(?:[,.]| ?\()"  # Abel AB, but not Oxford UP,
-    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_NAME}(?:[,.]| and [A-Z]| et al)"  # A. Abel,
-)
-_NUMBER = r"\[\w{1,9}\]|\(?[0-9]{1,3}[.)]"
-_ENTRY = re.compile(
-    rf"\s*+(?:\[[0-9]{{1,3}}\] ?[A-Z]|(?:(?:{_NUMBER}|[-*•0-9]{{1,3}}) ?)?(?:{_AUTHOR}))"
-)
 _PIECE_END = re.compile(
     rf"""[.!?](?<!\b[A-Z]\.)(?<!\b(?:al|cf|pp)\.)(?<!\b[ei]\.[ge]\.)["')]?(?=\s)"""
     rf"""|\n(?:(?= *+\r?\n)|(?= *+(?:{_NUMBER}|{_AUTHOR})))"""
+    r"|(?<=[0-9])(?=\r?\n[A-Z0-9])"  # Some styles end an entry with its pages, and no full stop.
 )
-_YEAR = re.compile(r"\b(?:1[5-9]|20)[0-9]{2}[a-z]?\b|\bn\.d\.")
+_YEAR = re.compile(  # But not as prose gives it: "in 2004".
+    r"(?<!\b(?:[Ii]n|[Bb]y|of|to) )(?<![Ss]ince )(?<![Aa]fter )(?<![Uu]ntil )(?<![Ff]rom )"
+    r"\b(?:1[5-9]|20)[0-9]{2}[a-z]?\b|\bn\.d\."
+)
 _IMPRINT = re.compile(r"\b(?:Press|Journal|Proceedings|Publish\w++|pp\.|vol\.)|[0-9][-–][0-9]")
 _ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _VERB = re.compile(r"\b(?:[Ww]e|is|are|was|were|has|have|had|that|[Tt]his|[Tt]hese)\b")
@@ -84,7 +96,8 @@ def drop_marked_up_lists(text: str) -> Iterable[Edit]:
 
 def drop_headed_lists(text: str) -> Iterator[Edit]:
     """Cut each heading such as `References` with the entries under it, and nothing after them."""
-    if not any(map(text.__contains__, _SIGNS)):
+    lowered = text.lower()
+    if not any(map(lowered.__contains__, _SIGNS)):
         return
     headings = list(_HEADING.finditer(text))
     for index, heading in enumerate(headings):
@@ -93,11 +106,12 @@ def drop_headed_lists(text: str) -> Iterator[Edit]:
             limit = next_part.start()
         entries = _entries(_pieces(text, heading.end(), limit))
         own_line = text[heading.end() : heading.end() + 9].lstrip(" ")[:1] in ("\r", "\n")
-        if heading["name"].islower() and not own_line:
+        if heading[0].islower() and not own_line:
             continue
         years = sum(piece.has_year for piece in entries)
         authors = sum(piece.opens_entry for piece in entries)
-        if years >= (1 if own_line and authors else 2 if own_line or authors else 3):
+        # The plainer the heading and the entries are, the fewer years it takes to be sure.
+        if years >= 3 - own_line - bool(authors) or (own_line and authors >= 3):
             yield heading.start(), entries[-1].end, BREAK
 
 

@@ -156,6 +156,11 @@ def test_a_line_feed_is_left_only_where_no_phrase_may_cross(raw, expected):
     assert clean(raw, "text").text == expected
 
 
+def test_medline_notes_leave_a_title():
+    assert clean("[Protein folding (author's transl)].", "title").text == "[Protein folding]."
+    assert clean("[Not Available].", "title").text == ""
+
+
 def test_a_wrapped_title_has_no_heading():
     assert clean("Flash\nMemory File Systems", "title").text == "Flash Memory File Systems"
 

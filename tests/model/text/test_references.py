@@ -26,6 +26,11 @@ STYLES = {
         '---. "The Price of Care." Labour Review, vol. 3, no. 2, 2001, pp. 10-19.',
         "Dunn, David, and Eva Egan. Union Drives. Example UP, 2002.",
     ],
+    "institutions": [
+        "World Care Council (2000) Report on the health of workers in homes. Geneva.",
+        "Ministry of Labour (2001) The state of care in the country. Leeds.",
+        "Abel A (2002) Wage gaps in private homes. Labour Rev 3:10-19.",
+    ],
     "first-names": [
         "Anna Abel and Bo Berg. 2000. Wage gaps in private homes. In Proceedings of Care.",
         "Cy Cole. 2001. Care is all you need. Labour Review, 3:10-19.",
@@ -36,6 +41,7 @@ HEADINGS = ["References", "REFERENCES", "7. References", "Bibliography", "Works 
 LATER_PARTS = [
     "Appendix A\nWe list the questions that were put to each worker.",
     "Chapter 2\nNight work grew after 1990 (Abel, 2000). Abel et al. (2001) say that it pays.",
+    "3 Soil nitrate\nNitrate rose after the long drought in 2004. Wells ran dry.",
     "Pay\nIt fell in most homes (cf. Abel 2000, pp. 3-9). Few workers were told why.",
     "Night work\nIt grew in all three provinces. Few workers were paid more for it (Abel, 2000).",
 ]
@@ -58,6 +64,25 @@ def test_what_follows_a_list_stays(entries, between):
     for later in LATER_PARTS:
         raw = between.join([BODY, "References", *entries, later.replace("\n", between)])
         assert read(raw).split() == f"{BODY} {later}".split()
+
+
+@pytest.mark.parametrize("heading", ["Literature", "Sources", "R E F E R E N C E S"])
+def test_a_rarer_heading_opens_a_list(heading):
+    assert read("\n".join([BODY, heading, *STYLES["author-year"]])) == BODY
+
+
+def test_a_heading_may_follow_an_unfinished_sentence():
+    assert read(" ".join(["We thank all", "References", *STYLES["numbered"]])) == "We thank all"
+
+
+def test_the_last_entry_may_lack_its_full_stop():
+    raw = f"{BODY}\nReferences\nAbel A (2002) Wage gaps. Labour Rev 3:10-19\nPay\nIt fell there."
+    assert read(raw) == f"{BODY}\nPay\nIt fell there."
+
+
+def test_entries_may_lack_years():
+    entries = ["Abel, A. Wage gaps.", "Berg, B. Night work.", "Cole, C. Sick pay."]
+    assert read("\n".join([BODY, "References", *entries])) == BODY
 
 
 def test_entries_may_be_wrapped():
@@ -91,6 +116,7 @@ def test_a_marked_up_list_goes(marked_up):
         "We checked the references. Abel, A. (2000) and Berg, B. (2001) were missing.",
         "References\nA reference is a pointer that cannot be null. C++ has had them since 1985.",
         "Bibliography\nThe study of books grew after 1892. By 1949 it had rules, as in 1972.",
+        "Literature\nAbel (2000) found gaps. So did Berg (2001). See also Cole (2002).",
         "Contents\nMethods 12\nReferences 120\nIndex 130",
         "Weak References in Java were added in 1998. Soft ones came in 1999, and more in 2004.",
     ],

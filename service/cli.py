@@ -9,6 +9,7 @@ import typer
 from model.errors import HyansError
 from service.commands.evaluate import evaluate
 from service.commands.export import export
+from service.commands.learn import learn
 from service.commands.predict import predict
 from service.commands.serve import serve
 from service.commands.streams import guard_standard_streams
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for command in (serve, predict, train, export, evaluate):
+for command in (serve, predict, learn, train, export, evaluate):
     app.command(cls=TrainCommand if command is train else None)(command)
 
 

@@ -1,7 +1,7 @@
 """The scores of one gold file, as a table for people and as JSON for programs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rich import box
@@ -12,28 +12,39 @@ from model.evaluation.matching import KINDS, Kind
 from model.evaluation.metrics import METRICS, Estimate
 from model.evaluation.protocol import Protocol
 from model.evaluation.scoring import Scores
+from model.evaluation.subjects import SubjectScores
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ScoreReport:
     records: int
     protocol: Protocol
-    scores: dict[Kind, Scores]
+    scores: dict[Kind, Scores] = field(default_factory=dict)  # Of phrases, if they were scored.
     uck: float | None = None
+    subjects: SubjectScores | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            **{kind: _values(scores) for kind, scores in self.scores.items()},
-            "intervals": {kind: _intervals(scores) for kind, scores in self.scores.items()},
-            **({} if self.uck is None else {"uck": round(self.uck, 4)}),
-            "records": self.records,
-        }
+        content: dict[str, Any] = {kind: _values(scores) for kind, scores in self.scores.items()}
+        if self.scores:
+            content["intervals"] = {kind: _intervals(one) for kind, one in self.scores.items()}
+        if self.uck is not None:
+            content["uck"] = round(self.uck, 4)
+        if self.subjects:
+            content["subjects"] = self.subjects.as_json()
+        return content | {"records": self.records}
 
     def heading(self, name: str) -> Text:
         records = f"{self.records:,} record{'' if self.records == 1 else 's'}"
-        return Text.assemble((name, "bold"), f": {records}, {self.protocol.title()}'s protocol")
+        protocol = f", {self.protocol.title()}'s protocol" if self.scores else ""
+        return Text.assemble((name, "bold"), f": {records}{protocol}")
 
-    def table(self) -> Table:
+    def tables(self) -> Iterator[Table]:
+        if self.scores:
+            yield self._phrase_table()
+        if self.subjects:
+            yield self.subjects.table()
+
+    def _phrase_table(self) -> Table:
         table = Table("", box=box.SIMPLE_HEAD)
         for kind in KINDS:
             table.add_column(kind, justify="right")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from model.formats.rows import Notify
+from model.formats.common.rows import Notify
 from model.thesaurus.concepts import Concept, concepts_to_json
 from model.thesaurus.files.thesauri import read_concepts
 from model.thesaurus.folder.format import LearnedFolder, fingerprint_of

@@ -1,7 +1,10 @@
 """The one core under the HTTP API, bulk runs and evaluation."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from export.bundle import open_bundle
 from export.onnx_backend import open_backend
@@ -10,12 +13,24 @@ from model.decoding.backend import Backend
 from model.decoding.proposer import Proposer
 from model.keyphrases.ranking import score_record
 from model.record import Record
+from model.text.tokens import Stems
+from model.thesaurus.document import Document
+from model.thesaurus.index import ModelParts
+from model.thesaurus.loading import load_thesaurus
+from model.thesaurus.thesaurus import Thesaurus
 from service.engine import BUNDLED_MODEL
 from service.engine.fingerprint import fingerprint
 from service.engine.jobs import Job, Preparer
 from service.engine.options import Options
 from service.engine.presenter import Presenter
 from service.engine.results import Result, answered
+from service.engine.subjects import UnknownThesaurusError, document_of, subjects_of
+
+Heartbeat = Callable[[], None]
+PhraseScores = Mapping[Stems, float]
+Key = TypeVar("Key")
+
+_notify = logging.getLogger("hyans").warning
 
 
 class Engine:
@@ -27,10 +42,11 @@ class Engine:
         device: str = "auto",
         threads: int | None = None,
         max_windows: int = 16,
+        thesauri: Mapping[str, Path] = {},
         *,
         backend: Backend | None = None,
     ) -> None:
-        """Loads a bundle. Its graphs run on ONNX Runtime, unless a `backend` is given."""
+        """Loads a bundle and thesauri. The graphs run on ONNX Runtime, or on `backend`."""
         bundle = open_bundle(model or BUNDLED_MODEL)
         architecture, decoding = bundle.manifest.architecture, bundle.manifest.decoding
         if backend is None:
@@ -48,34 +64,76 @@ class Engine:
             self.window_tokens,
             max_windows,
         )
+        self.parts = ModelParts(bundle.vocabulary.tokeniser, bundle.vocabulary.towers)
+        self.thesauri: dict[str, Thesaurus] = {
+            name: load_thesaurus(path, self.parts, _notify) for name, path in thesauri.items()
+        }
 
     def predict(self, records: Sequence[Record], options: Options) -> list[Result]:
         return self.run([self.prepare(record, options) for record in records])
 
     def prepare(self, record: Record, options: Options) -> Job:
-        return self._preparer.prepare(record, options)
+        """Does the work on a record that needs no network. Raises UnknownThesaurusError."""
+        if options.thesaurus is not None and options.thesaurus not in self.thesauri:
+            raise UnknownThesaurusError(options.thesaurus, self.thesauri)
+        job = self._preparer.prepare(record, options)
+        if job.result and options.thesaurus is not None:
+            job.result["subjects"] = []
+        return job
 
-    def run(
-        self, jobs: Sequence[Job], heartbeat: Callable[[], None] = lambda: None
+    def run(self, jobs: Sequence[Job], heartbeat: Heartbeat = lambda: None) -> list[Result]:
+        """Answers jobs in order. `heartbeat` is called at least at every step of the decoder."""
+        return self.present(jobs, self.score_phrases(jobs, heartbeat), heartbeat)
+
+    def score_phrases(
+        self, jobs: Sequence[Job], heartbeat: Heartbeat = lambda: None
+    ) -> list[PhraseScores]:
+        """Runs the network: the first half of `run`. A job that has its result gets no scores."""
+        scores: list[PhraseScores] = [{} for _ in jobs]
+        for width, numbers in _waiting(jobs, lambda job: job.beam_width).items():
+            windows = [window for number in numbers for window in jobs[number].windows]
+            proposals = iter(self._proposer.propose(windows, width, heartbeat))
+            for number in numbers:
+                sizes = [len(window) for window in jobs[number].windows]
+                own = [next(proposals) for _ in sizes]
+                scores[number] = score_record(own, sizes, self._proposer.decoding)
+        return scores
+
+    def present(
+        self,
+        jobs: Sequence[Job],
+        scores: Sequence[PhraseScores],
+        heartbeat: Heartbeat = lambda: None,
     ) -> list[Result]:
-        """In the order of `jobs`. `heartbeat` is called at least at every step of the decoder."""
-        results = {index: job.result for index, job in enumerate(jobs) if job.result}
-        for width in {job.beam_width for job in jobs if not job.result}:
-            chosen = {i: j for i, j in enumerate(jobs) if j.beam_width == width and not j.result}
-            results.update(
-                zip(chosen, self._run([*chosen.values()], width, heartbeat), strict=True)
-            )
-        return [results[index] for index in range(len(jobs))]
-
-    def _run(self, jobs: list[Job], width: int, heartbeat: Callable[[], None]) -> list[Result]:
-        proposer = self._proposer
-        windows = [window for job in jobs for window in job.windows]
-        proposals = iter(proposer.propose(windows, width, heartbeat))
+        """Chooses phrases and subjects as each job's options say: the second half of `run`."""
         results = []
-        for job in jobs:
+        for job, own_scores in zip(jobs, scores, strict=True):
             heartbeat()
-            sizes = [len(window) for window in job.windows]
-            scores = score_record([next(proposals) for _ in sizes], sizes, proposer.decoding)
-            keyphrases = Presenter(job, proposer).keyphrases(scores)
-            results.append(answered(job.record.id, self.fingerprint, keyphrases, job.warnings))
+            results.append(job.result or self._keyphrase_result(job, own_scores))
+        for name, numbers in _waiting(jobs, lambda job: job.options.thesaurus).items():
+            if name is None:
+                continue
+            documents = [document_of(jobs[number], scores[number]) for number in numbers]
+            for number, ranking in zip(numbers, self.thesauri[name].rank(documents), strict=True):
+                heartbeat()
+                results[number]["subjects"] = subjects_of(jobs[number], ranking)
         return results
+
+    def read_documents(self, records: Sequence[Record]) -> list[Document | None]:
+        """Gives records as a thesaurus sees them, or None for one that the model would skip."""
+        jobs = [self.prepare(record, Options()) for record in records]
+        scored = zip(jobs, self.score_phrases(jobs), strict=True)
+        return [None if job.result else document_of(job, scores) for job, scores in scored]
+
+    def _keyphrase_result(self, job: Job, scores: PhraseScores) -> Result:
+        keyphrases = Presenter(job, self._proposer).keyphrases(scores)
+        return answered(job.record.id, self.fingerprint, keyphrases, job.warnings)
+
+
+def _waiting(jobs: Sequence[Job], key: Callable[[Job], Key]) -> dict[Key, list[int]]:
+    """Groups the numbers of the jobs that have no result yet."""
+    groups = defaultdict(list)
+    for number, job in enumerate(jobs):
+        if not job.result:
+            groups[key(job)].append(number)
+    return groups

@@ -8,7 +8,7 @@ from model.architecture import MAX_BEAM_WIDTH as MAX_BEAM_WIDTH
 
 
 class Options(BaseModel):
-    """How many phrases to return, and in what form."""
+    """How many phrases and subjects to return, and in what form."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
@@ -25,9 +25,15 @@ class Options(BaseModel):
         None,
         ge=0,
         le=1,
-        description="Null lets the model decide how many phrases the record has. "
+        description="Null lets the model decide how many phrases and subjects the record has. "
         "A number returns all candidates at or above it; 0 gives the whole ranking.",
     )
+    thesaurus: str | None = Field(
+        None,
+        max_length=200,
+        description="The name of a loaded thesaurus. The result then has `subjects` from it.",
+    )
+    max_subjects: int = Field(10, ge=0, le=100, description="Most subjects to return.")
     beam_width: int | None = Field(
         None, ge=1, le=MAX_BEAM_WIDTH, description="Null takes the model's own width."
     )

@@ -36,6 +36,19 @@ class Keyphrase(TypedDict):
     evidence: NotRequired[list[Evidence]]
 
 
+class Subject(TypedDict):
+    """A concept of a thesaurus; `score` estimates the probability that an indexer would assign it.
+
+    `spans` is empty if the text does not name the concept.
+    """
+
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+    spans: list[Span]
+
+
 class Position(TypedDict):
     """A place in a field as it was sent, counted as spans are."""
 
@@ -60,11 +73,12 @@ class Failure(TypedDict):
 
 
 class Result(TypedDict):
-    """The keyphrases of one record, best first."""
+    """The keyphrases of one record, and its subjects if they were asked for, best first."""
 
     id: str | int | None
     status: Literal["ok", "skipped", "error"]
     keyphrases: list[Keyphrase]
+    subjects: NotRequired[list[Subject]]  # Only if a thesaurus was asked for.
     warnings: list[Notice]
     error: Failure | None
     model: str

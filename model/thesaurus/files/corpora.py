@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from model.formats.decoding import decode
+from model.formats.common.encodings import decode
+from model.formats.common.rows import BadRowError, Notify, UnreadableFileError
 from model.formats.reading import read_entries
-from model.formats.rows import BadRowError, Notify, UnreadableFileError
 from model.record import Record
 from model.thesaurus.concepts import Concept, ConceptFinder
 from model.thesaurus.files.tables import URI

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from model.formats.rows import Notify
+from model.formats.common.rows import Notify
 from model.thesaurus.concepts import Concept, ThesaurusError, uri_for_label
 from model.thesaurus.files.rdf import NO_BASE
 

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from model.formats.rows import Notify
+from model.formats.common.rows import Notify
 from model.thesaurus.concepts import Concept, ThesaurusError, uri_for_label
 from model.thesaurus.files.text import LineError, table_rows
 

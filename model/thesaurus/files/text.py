@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from model.formats.decoding import COMPRESSED_SUFFIXES, decode
-from model.formats.rows import Notify, UnreadableFileError
+from model.formats.common.encodings import decode
+from model.formats.common.rows import Notify, UnreadableFileError
+from model.formats.common.unpacking import unpacked_name
 from model.thesaurus.concepts import ThesaurusError
 
 MOST_CHARACTERS = 1_000_000_000
@@ -21,8 +22,7 @@ class LineError(ThesaurusError):
 
 def suffix_of(path: Path) -> str:
     """Gives the suffix that tells the format, such as `.ttl` for `stw.TTL.gz`."""
-    name = Path(path.name.lower())
-    return name.with_suffix("").suffix if name.suffix in COMPRESSED_SUFFIXES else name.suffix
+    return Path(unpacked_name(path.name)).suffix
 
 
 def read_text(path: Path, notify: Notify, encoding: str | None = None) -> str:

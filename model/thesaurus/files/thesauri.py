@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from model.formats.rows import Notify
+from model.formats.common.rows import Notify
 from model.thesaurus.concepts import MOST_CONCEPTS, Concept, ThesaurusError
 from model.thesaurus.files.tables import list_concepts, table_concepts
 from model.thesaurus.files.text import read_text, suffix_of, table_rows

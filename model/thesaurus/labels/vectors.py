@@ -35,7 +35,7 @@ class ConceptVectors(NamedTuple):
 
 
 def place_concepts(forms: Forms, towers: Towers) -> ConceptVectors:
-    """Gives each concept the weighted sum of its forms' vectors. Forms of one role share a weight."""
+    """Sums the vectors of each concept's forms, where the forms of one role share a weight."""
     count = int(forms.concepts[-1]) + 1
     _, groups, sharers = np.unique(
         forms.concepts * len(Role) + forms.roles, return_inverse=True, return_counts=True
@@ -92,7 +92,7 @@ class VectorEvidence:
     def __init__(
         self, concepts: ConceptVectors, record: Floats, cosines: Floats, phrases: Floats
     ) -> None:
-        """Takes the record's vector, its cosine with every concept, and its best phrases' vectors."""
+        """Takes the record's vector, its cosines with all concepts, and its phrases' vectors."""
         self._concepts, self._cosines, self._phrases = concepts, cosines, phrases
         # In standard deviations above any phrase, a cosine means about the same for every
         # thesaurus, however small, and for every model.

@@ -59,7 +59,7 @@ def score_subjects(
     )
 
 
-def f1_at(are_right: Sequence[bool], gold_count: int, k: int) -> float:
+def _f1_at(are_right: Sequence[bool], gold_count: int, k: int) -> float:
     """Of one record. Precision is over what was suggested, which may be fewer than `k`."""
     return 2 * sum(are_right[:k]) / (len(are_right[:k]) + gold_count)
 
@@ -76,8 +76,8 @@ def _metrics(ranked: list[bool], kept: list[bool], gold_count: int) -> dict[str,
     for k in (5, 10):
         values[f"p@{k}"] = sum(ranked[:k]) / max(1, len(ranked[:k]))
         values[f"r@{k}"] = sum(ranked[:k]) / gold_count
-        values[f"f1@{k}"] = f1_at(ranked, gold_count, k)
-    values["f1@m"] = f1_at(kept, gold_count, len(kept))
+        values[f"f1@{k}"] = _f1_at(ranked, gold_count, k)
+    values["f1@m"] = _f1_at(kept, gold_count, len(kept))
     ideal = [True] * gold_count
     values["ndcg"] = _gain(ranked) / _gain(ideal)
     for k in (5, 10):

@@ -7,7 +7,6 @@ from typing import Protocol
 import numpy as np
 
 from model.arrays import Ints
-from model.evaluation.subjects import f1_at
 from model.record import Record
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
@@ -85,11 +84,11 @@ def example_of(findings: Findings, subjects: Ints, inputs: list[str]) -> Example
 
 
 def mean_f1(ranker: Ranker, examples: Sequence[Example]) -> float:
-    """F1@5 in percent."""
+    """Gives F1@5 in percent, as `hyans evaluate` defines it."""
     values = []
     for example in examples:
-        order = np.argsort(-ranker.scores(example.table))
-        values.append(f1_at(example.is_right[order].tolist(), example.subject_count, 5))
+        best = example.is_right[np.argsort(-ranker.scores(example.table))[:5]]
+        values.append(2 * best.sum() / (len(best) + example.subject_count))
     return 100 * float(np.mean(values))
 
 

@@ -136,4 +136,5 @@ class _Reading:
             header=header,
             cells=cells,
             is_windows_1252=self._decoder.is_windows_1252,
+            forced_encoding=self._file.forced_encoding,
         )

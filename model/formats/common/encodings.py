@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from model.formats.common.rows import Notify, UnreadableFileError
+from model.formats.common.source import readable
 from model.formats.common.unpacking import unpacked, with_head
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -24,7 +25,6 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _UNRELIABLE = re.compile(r"utf|ascii|iso8859-1$|cp1252")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a]")
 _KEEP_BYTES = "hyans.keep-bytes"
-_KEPT_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def decode(stream: io.BufferedIOBase, notify: Notify, encoding: str | None = None) -> Iterator[str]:
@@ -67,13 +67,8 @@ class TextDecoder:
         yield held
 
     def readable(self, pieces: Iterator[str]) -> Iterator[str]:
-        """Replaces only the invalid bytes, because merged exports mix UTF-8 with Windows-1252."""
-        for piece in pieces:
-            yield piece if piece.isascii() else _KEPT_BYTE.sub(self._replacement, piece)
-
-    def _replacement(self, kept: re.Match[str]) -> str:
-        byte = kept[0].encode("ascii", "surrogateescape")
-        return byte.decode("cp1252", "replace") if self.is_windows_1252 else "\ufffd"
+        """Yields the exact pieces with a character in the place of each invalid byte."""
+        return (readable(piece, self.is_windows_1252) for piece in pieces)
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)()

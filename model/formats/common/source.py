@@ -1,10 +1,13 @@
 """A record exactly as it stands in its file, which writing back needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from model.formats.common.columns import Header
+
+_KEPT_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Span(NamedTuple):
@@ -35,6 +38,11 @@ class Source:
     header: Header | None = None
     cells: list[str] = field(default_factory=list)
     is_windows_1252: bool = False  # Whether the file so far has proved not to be UTF-8.
+    forced_encoding: str | None = None  # From --encoding. In binary MARC, that of the values.
+
+    def readable(self, text: str) -> str:
+        """Shows text from the file as the reader saw it."""
+        return readable(text, self.is_windows_1252)
 
     def encode(self, text: str) -> bytes:
         """Turns text from the file back into the bytes that it came from."""
@@ -43,6 +51,16 @@ class Source:
     def encode_new(self, text: str) -> bytes:
         """Encodes text that is to be added to the file, or raises UnicodeEncodeError."""
         return text.encode("cp1252" if self.is_windows_1252 else self.encoding)
+
+
+def readable(text: str, is_windows_1252: bool) -> str:
+    """Replaces the kept bytes only, because merged exports mix UTF-8 with Windows-1252."""
+
+    def replacement(kept: re.Match[str]) -> str:
+        byte = kept[0].encode("ascii", "surrogateescape")
+        return byte.decode("cp1252", "replace") if is_windows_1252 else "\ufffd"
+
+    return text if text.isascii() else _KEPT_BYTE.sub(replacement, text)
 
 
 class Transcript:

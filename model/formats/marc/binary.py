@@ -93,6 +93,16 @@ def decode_value(value: bytes, encoding: str) -> str:
     return _CHARACTER_REFERENCE.sub(lambda reference: unescape(reference[0]), text)
 
 
+def decoded_fields(data: bytes, encoding: str) -> list[MarcField]:
+    """Parses and decodes one record. Raises BadRowError."""
+    try:
+        return [_decoded(field, encoding) for field in parse_marc(data).fields]
+    except UnicodeDecodeError:
+        raise BadRowError(
+            f"the MARC record is not valid {encoding}; name its encoding with --encoding"
+        ) from None
+
+
 def _directory_fits(data: bytes) -> bool:
     """Whether each field ends where the directory says, which pymarc takes on trust."""
     base = int(data[12:17])
@@ -102,15 +112,8 @@ def _directory_fits(data: bytes) -> bool:
 
 
 def _record(data: bytes, names: FieldNames, forced_encoding: str | None) -> Record:
-    record = parse_marc(data)
-    encoding = forced_encoding or marc_encoding(data)
-    try:
-        fields = [_decoded(field, encoding) for field in record.fields]
-    except UnicodeDecodeError:
-        raise BadRowError(
-            f"the MARC record is not valid {encoding}; name its encoding with --encoding"
-        ) from None
-    return marc_record(str(record.leader), fields, names)
+    fields = decoded_fields(data, forced_encoding or marc_encoding(data))
+    return marc_record(data[:24].decode(BYTES_AS_TEXT), fields, names)
 
 
 def _decoded(field: "pymarc.Field", encoding: str) -> MarcField:

@@ -1,0 +1,1 @@
+"""Adds phrases and subjects to records in their own format, and changes nothing else in them."""

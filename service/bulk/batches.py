@@ -1,14 +1,12 @@
-"""The unit of work: a batch of entries in, its encoded results and their tally out."""
+"""The unit of work: a batch of entries in, its part of the output out."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
-from model.formats.reading import Entry
-from model.formats.rows import BadRowError, DeletedRecordError
+from model.formats.common.rows import BadRowError, DeletedRecordError, Entry
 from model.record import Record
-from service.bulk.writers import Writer
+from service.bulk.outcomes import INTERNAL_ERROR, UNREADABLE, Outcome, OutputChunk
+from service.bulk.task import Task, load_engine
 from service.engine.engine import Engine
 from service.engine.options import Options
 from service.engine.results import Notice, Result, failed, skipped
@@ -16,17 +14,8 @@ from service.engine.results import Notice, Result, failed, skipped
 BATCH_RECORDS = 128  # Enough for the engine to sort into model batches of even length.
 BATCH_CHARACTERS = 1_000_000
 
-UNREADABLE = "unreadable"
-INTERNAL_ERROR = "internal_error"
-FAULTS = (UNREADABLE, INTERNAL_ERROR)  # The error codes that make the exit status 1.
-
-
-@dataclass(frozen=True, slots=True)
-class Finished:
-    data: bytes
-    tally: Counter[str]  # Of `ok`, `skipped` and each error code.
-    faults: list[str]
-    model: str | None
+_DELETED = Notice(code="deleted", message="The record is marked as deleted.")
+_ALREADY_INDEXED = Notice(code="already_indexed", message="The record already has keywords.")
 
 
 def batched(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -42,33 +31,42 @@ def batched(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
         yield batch
 
 
-def process(batch: list[Entry], engine: Engine, options: Options, writer: Writer) -> Finished:
-    read = [_read(entry, engine.fingerprint) for entry in batch]
-    answers = iter(_predict([item for item in read if isinstance(item, Record)], engine, options))
-    results = [next(answers) if isinstance(item, Record) else item for item in read]
-    errors = [error for result in results if (error := result["error"])]
-    tally = Counter(r["error"]["code"] if r["error"] else r["status"] for r in results)
-    faults = [error["message"] for error in errors if error["code"] in FAULTS]
-    return Finished(writer.encode(results), tally, faults, engine.fingerprint)
+def process(batch: list[Entry], task: Task) -> OutputChunk:
+    """Reads each entry's record, runs the model on those that need it, and encodes the results."""
+    engine = load_engine(task.engine)
+    readings = [_read(entry, engine.fingerprint, task.skip_indexed) for entry in batch]
+    records = [reading for reading in readings if isinstance(reading, Record)]
+    predictions = iter(_predict(records, engine, task.options))
+    outcomes = [
+        Outcome(entry, next(predictions), reading)
+        if isinstance(reading, Record)
+        else Outcome(entry, reading)
+        for entry, reading in zip(batch, readings, strict=True)
+    ]
+    return task.writer.encode(outcomes)
 
 
-def _read(entry: Entry, model: str) -> Record | Result:
+def _read(entry: Entry, model: str, skip_indexed: bool) -> Record | Result:
+    """The entry's record or, if the model is not to see it, its result."""
     try:
-        return entry.record()
+        record = entry.record()
     except BadRowError as error:
         record_id = entry.fallback_id if error.record_id is None else error.record_id
         if isinstance(error, DeletedRecordError):
-            notice = Notice(code="deleted", message="The record is marked as deleted.")
-            return skipped(record_id, model, [notice])
+            return skipped(record_id, model, [_DELETED])
         return failed(record_id, model, UNREADABLE, f"{entry.file}, line {entry.row.line}: {error}")
+    if skip_indexed and (record.keyphrases or record.subjects):
+        return skipped(record.id, model, [_ALREADY_INDEXED])
+    return record
 
 
 def _predict(records: list[Record], engine: Engine, options: Options) -> list[Result]:
-    """A record that breaks the model must not block every resumption of the run."""
+    """Lets a record that breaks the model fail alone, or it would stop every resumed run too."""
     try:
         return engine.predict(records, options)
     except Exception:
-        engine.predict([Record(title="Is the model itself still sound?")], options)
+        # If this fails as well, the fault is not a record's, and the run ends.
+        engine.predict([Record(title="A title that any working model can read")], options)
         return [_predict_alone(record, engine, options) for record in records]
 
 

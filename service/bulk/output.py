@@ -6,7 +6,6 @@ import os
 import sys
 import time
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -14,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from model.errors import HyansError
-from service.bulk.batches import Finished
+from service.bulk.outcomes import OutputChunk
 from service.bulk.state import State, load_state, save_state, state_path
 from service.bulk.writers import Writer
 
@@ -23,29 +22,28 @@ _BLOCK_BYTES = 1 << 20
 
 
 class Output:
-    """A stream of results, with the count of what it has taken."""
-
-    resumable = False
+    """A stream of results, with a count of what has been written to it."""
 
     def __init__(self, file: BinaryIO, name: str, writer: Writer, state: State) -> None:
         self.name, self.state = name, state
         self._file, self._writer = file, writer
 
-    def append(self, batch: Finished) -> None:
-        data = batch.data if self.state.size else self._writer.header + batch.data
-        with self._naming_failures():
-            unwritten = memoryview(data)
+    def append(self, chunk: OutputChunk) -> None:
+        if not self.state.size:
+            chunk = replace(chunk, data=self._writer.header + chunk.data)
+        with self._explaining_errors():
+            unwritten = memoryview(chunk.data)
             while unwritten:  # A disk that is nearly full takes only a part.
                 unwritten = unwritten[self._file.write(unwritten) :]
-        self.state = self.state.after(data, batch)
+        self.state = self.state.after(chunk)
 
     def finish(self) -> None:
         if not self.state.size:
-            self.append(Finished(b"", Counter(), [], self.state.model))
+            self.append(OutputChunk())  # Even a table without rows has its header.
         self.state = replace(self.state, finished=True)
 
     @contextmanager
-    def _naming_failures(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         try:
             yield
         except BrokenPipeError:
@@ -55,22 +53,21 @@ class Output:
 
 
 class ResumableOutput(Output):
-    """Results reach the disk before the state that counts them, so none is ever lost.
+    """A file of results with its state beside it.
 
-    Whatever follows the counted bytes is cut off on resuming, so none is ever doubled.
+    Results reach the disk before the state that counts them, so none is ever lost. Whatever
+    follows the counted bytes is cut off on resuming, so none is ever doubled.
     """
-
-    resumable = True
 
     def __init__(self, file: BinaryIO, path: Path, writer: Writer, state: State) -> None:
         super().__init__(file, str(path), writer, state)
         self._path = path
         self._saved_at = 0.0
 
-    def append(self, batch: Finished) -> None:
+    def append(self, chunk: OutputChunk) -> None:
         if not self.state.size:
-            self.save()  # Claims the file before its first byte.
-        super().append(batch)
+            self.save()  # A file that holds anything but has no state would be refused.
+        super().append(chunk)
         if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
             self.save()
 
@@ -78,12 +75,25 @@ class ResumableOutput(Output):
         super().finish()
         self.save()
 
+    def lines(self) -> Iterator[bytes]:
+        """The lines that have been written so far, after the header."""
+        with self._path.open("rb") as file:
+            file.seek(len(self._writer.header))
+            yield from file
+
+    def rewind(self, state: State) -> None:
+        """Gives up all that was written after an earlier state."""
+        with self._explaining_errors():
+            save_state(state_path(self._path), state)  # It must never count more than there is.
+        self.state = state
+        self.drop_uncounted()
+
     def drop_uncounted(self) -> None:
         self._file.truncate(self.state.size)
         self._file.seek(self.state.size)
 
     def save(self) -> None:
-        with self._naming_failures():
+        with self._explaining_errors():
             self.drop_uncounted()
             os.fsync(self._file.fileno())
             save_state(state_path(self._path), self.state)
@@ -92,7 +102,10 @@ class ResumableOutput(Output):
 
 @contextmanager
 def open_output(path: Path | None, writer: Writer, fresh: State | None) -> Iterator[Output]:
-    """`fresh` is the state of this run before its first record, or None if it cannot resume."""
+    """Opens stdout, a device or a file, which is continued if an earlier run began it.
+
+    `fresh` is the state of this run before its first record, or None if it cannot resume.
+    """
     if path is None and sys.stdout is None:
         raise HyansError("cannot write the results: stdout is closed; name a file with -o")
     if path is None or _is_stream(path):
@@ -125,7 +138,7 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _locked(path: Path) -> Iterator[BinaryIO]:
-    """The system holds the lock, so it ends with the process however that ends."""
+    """Opens the file under a lock, which the system releases however the process ends."""
     existed = path.exists()
     try:
         file = io.FileIO(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+")
@@ -155,16 +168,16 @@ def _starting_state(
         raise HyansError(f"{path} exists and is not from a run that can be resumed; {remedy}")
     if fresh is None:
         raise HyansError(f"{path} exists, and a run from a pipe cannot resume it; {remedy}")
-    if not _is_intact(file, size, earlier, writer):
-        raise HyansError(f"{path} has been changed since hyans wrote it; {remedy}")
     if earlier.inputs != fresh.inputs:
         raise HyansError(f"the input files have changed since {path} was begun; {remedy}")
     changed = [
-        flag for flag, value in earlier.settings.items() if fresh.settings.get(flag) != value
+        flag for flag, value in fresh.settings.items() if earlier.settings.get(flag) != value
     ]
     if changed:
         flags = ", ".join(f"--{flag}" for flag in changed)
         raise HyansError(f"the options have changed since {path} was begun ({flags}); {remedy}")
+    if not _is_intact(file, size, earlier, writer):
+        raise HyansError(f"{path} has been changed since hyans wrote it; {remedy}")
     return earlier
 
 

@@ -1,6 +1,7 @@
 """Runs batches in this process, or in one worker process for each core.
 
-Much of a record's time goes to Python and to small matrices, which threads cannot share out.
+Much of a record's time goes to Python and to small matrices, which threads cannot share out. For
+the same reason one process cannot keep a GPU busy, so several feed it.
 """
 
 import multiprocessing
@@ -12,55 +13,66 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from pathlib import Path
 
+from model.cores import usable_cores
 from model.errors import HyansError
-from model.formats.reading import Entry
-from service.bulk.batches import Finished, process
-from service.bulk.writers import Writer
-from service.engine.engine import Engine
-from service.engine.options import Options
-from service.loading import loading
+from model.formats.common.rows import Entry
+from service.bulk.batches import process
+from service.bulk.outcomes import OutputChunk
+from service.bulk.task import Task, load_engine
 
 BATCHES_PER_WORKER = 3  # In flight, so that no worker waits while an earlier batch is slow.
-
-# Forked workers share the loaded model and start at once. That is safe only on Linux, and only
-# because an engine with one thread starts none.
-_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+DEFAULT_GPU_WORKERS = 4  # Each holds a CUDA context and a copy of the model in the GPU's memory.
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
-    """What is to be done with every batch."""
+class Workers:
+    """How many worker processes there may be, and how they are started."""
 
-    model: Path | None
-    device: str
-    options: Options
-    writer: Writer
+    count: int
+    start_method: str
 
+    @classmethod
+    def for_device(cls, device: str, threads: int | None) -> "Workers":
+        """Forked workers share the loaded model and start at once; spawned ones load their own.
 
-def finish_batches(
-    batches: Iterator[list[Entry]], task: Task, cores: int
-) -> Generator[Finished, None, None]:
-    """In the order of the batches. Closing the generator ends the workers."""
-    on_cpu = _engine(task.model, task.device).device == "cpu"
-    first = list(islice(batches, cores if on_cpu else 1))  # A small input needs few workers.
-    if len(first) > 1:
-        yield from _in_workers(chain(first, batches), task, len(first))
-    else:
-        yield from (_work(batch, task) for batch in chain(first, batches))
+        Forking is safe only on Linux, and only because an engine with one thread starts none.
+        CUDA does not survive it.
+        """
+        if device == "cuda":
+            return cls(threads or min(usable_cores(), DEFAULT_GPU_WORKERS), "spawn")
+        return cls(threads or usable_cores(), "fork" if sys.platform == "linux" else "spawn")
 
 
-def _in_workers(batches: Iterator[list[Entry]], task: Task, workers: int) -> Iterator[Finished]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START_METHOD), _follow_parent)
-    pending: deque[Future[Finished]] = deque()
+def process_batches(
+    batches: Iterator[list[Entry]], task: Task, workers: Workers
+) -> Generator[OutputChunk, None, None]:
+    """Yields each batch's output, in order. Closing the generator ends the workers."""
+    first = list(islice(batches, workers.count))  # A small input needs few workers.
+    batches = chain(first, batches)
+    if len(first) <= 1:
+        yield from (process(batch, task) for batch in batches)
+        return
+    if workers.start_method == "spawn":
+        # Under `auto`, a worker that found the GPU full would fall back to the CPU by itself.
+        device = load_engine(task.engine).device
+        task = replace(task, engine=replace(task.engine, device=device))
+    yield from _in_workers(batches, task, replace(workers, count=len(first)))
+
+
+def _in_workers(
+    batches: Iterator[list[Entry]], task: Task, workers: Workers
+) -> Iterator[OutputChunk]:
+    context = multiprocessing.get_context(workers.start_method)
+    pool = ProcessPoolExecutor(workers.count, context, initializer=_follow_parent)
+    most_pending = workers.count * BATCHES_PER_WORKER
+    pending: deque[Future[OutputChunk]] = deque()
     try:
         for batch in batches:
-            pending.append(pool.submit(_work, batch, task))
-            while pending and (pending[0].done() or len(pending) >= workers * BATCHES_PER_WORKER):
+            pending.append(pool.submit(process, batch, task))
+            while pending and (pending[0].done() or len(pending) >= most_pending):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -73,7 +85,7 @@ def _in_workers(batches: Iterator[list[Entry]], task: Task, workers: int) -> Ite
 
 
 def _follow_parent() -> None:
-    """Leaves Ctrl-C to the parent, and dies with it even if it had no time to say so."""
+    """Makes a worker leave Ctrl-C to its parent, and exit when the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
@@ -83,13 +95,3 @@ def _follow_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=exit_after_parent, daemon=True).start()
-
-
-def _work(batch: list[Entry], task: Task) -> Finished:
-    return process(batch, _engine(task.model, task.device), task.options, task.writer)
-
-
-@cache
-def _engine(model: Path | None, device: str) -> Engine:
-    with loading():
-        return Engine(model, device, threads=1)

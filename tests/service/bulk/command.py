@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 HYANS = str(Path(sys.executable).with_name("hyans"))
-SUBJECTS = ["graph colouring", "neural networks", "drought tolerance", "information retrieval"]
+TOPICS = ["graph colouring", "neural networks", "drought tolerance", "information retrieval"]
 
 
 def write_records(path, count):
-    records = ({"id": n, "title": f"A survey of {SUBJECTS[n % 4]}"} for n in range(count))
+    records = ({"id": n, "title": f"A survey of {TOPICS[n % 4]}"} for n in range(count))
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
 
@@ -28,6 +28,10 @@ def predict(*arguments, threads=1, **settings):
 
 def results(data):
     return [json.loads(line) for line in data.splitlines()]
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def wait_until(condition):

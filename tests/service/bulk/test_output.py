@@ -6,27 +6,26 @@ from dataclasses import replace
 import pytest
 
 from model.errors import HyansError
-from model.formats.formats import FieldNames
-from service.bulk.batches import Finished
-from service.bulk.inputs import Inputs
+from service.bulk.inputs import Inputs, ReadingSettings
+from service.bulk.outcomes import OutputChunk
 from service.bulk.output import open_output
 from service.bulk.state import State, state_path
-from service.bulk.writers import writer_for
+from service.bulk.writers import result_writer
 
 FRESH = State("digest", {"max-present": 10, "shard": "0/1"})
 ROW = b'{"id":1}\n'
-BATCH = Finished(ROW, Counter(ok=1), [], "model")
+CHUNK = OutputChunk(ROW, Counter(ok=1), "model")
 
 
 def opened(path, fresh=FRESH):
-    return open_output(path, writer_for(path), fresh)
+    return open_output(path, result_writer(path), fresh)
 
 
 @pytest.fixture
 def begun(tmp_path):
     path = tmp_path / "out.jsonl"
     with opened(path) as output:
-        output.append(BATCH)
+        output.append(CHUNK)
     return path
 
 
@@ -41,7 +40,7 @@ def test_what_follows_the_counted_rows_is_cut_off(begun):
     begun.write_bytes(ROW + b'{"id":2}\n{"id":3,"sta')
     with opened(begun) as output:
         assert output.state.records == 1
-        output.append(BATCH)
+        output.append(CHUNK)
     assert begun.read_bytes() == ROW * 2
 
 
@@ -49,8 +48,8 @@ def test_a_csv_file_has_one_header(tmp_path):
     path = tmp_path / "out.csv"
     for _ in range(2):
         with opened(path) as output:
-            output.append(BATCH)
-    assert path.read_bytes() == writer_for(path).header + ROW * 2
+            output.append(CHUNK)
+    assert path.read_bytes() == result_writer(path).header + ROW * 2
 
 
 def test_changed_inputs_and_options_are_refused(begun):
@@ -64,7 +63,7 @@ def test_changed_inputs_and_options_are_refused(begun):
 def test_inputs_are_compared_by_content(tmp_path):
     def digest_of(content):
         (tmp_path / "in.txt").write_text(content)
-        return Inputs([str(tmp_path / "in.txt")], None, FieldNames()).digest()
+        return Inputs([str(tmp_path / "in.txt")], ReadingSettings()).digest()
 
     assert digest_of("wheat") == digest_of("wheat") != digest_of("wheel")
 
@@ -100,7 +99,7 @@ def test_a_second_run_is_locked_out(begun):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("notes", "not from hyans"), ('{"format": "hyans-resume", "version": 2}', "newer")],
+    [("notes", "not from hyans"), ('{"format": "hyans-resume", "version": 99}', "newer")],
 )
 def test_a_state_that_cannot_be_read_is_named(begun, content, cause):
     state_path(begun).write_text(content)

@@ -2,30 +2,12 @@
 
 import csv
 import gzip
-import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
-from service.cli import main
 from service.engine.engine import Engine
 from tests.model.formats.reading import SAMPLES, sample
-from tests.service.bulk.command import predict, results, write_records
-
-
-@pytest.fixture
-def hyans(monkeypatch, capfd, tmp_path):
-    """Runs in this process, which saves starting Python; gives the status, stdout and stderr."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["hyans", "predict", *map(str, arguments), "--threads=1"])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capfd.readouterr()
-
-    monkeypatch.chdir(tmp_path)
-    return run
+from tests.service.bulk.command import files_in, predict, results, write_records
 
 
 def test_stdin_is_read_in_a_folder_with_modules_of_its_own(tmp_path):
@@ -105,6 +87,52 @@ def test_options_are_flags(hyans):
     assert all(phrase["evidence"] and phrase["text"] != "graph colouring" for phrase in phrases)
 
 
+def test_min_present_and_max_windows_are_flags(hyans, tmp_path):
+    (tmp_path / "long.txt").write_text("Deep roots improve drought tolerance in wheat. " * 200)
+    (whole,) = results(hyans("long.txt", "--min-present=4", "--max-absent=0")[1])
+    (cut,) = results(hyans("long.txt", "--max-windows=1")[1])
+    assert (len(whole["keyphrases"]) >= 4, whole["warnings"]) == (True, [])
+    assert [warning["code"] for warning in cut["warnings"]] == ["truncated"]
+
+
+def test_the_encoding_can_be_named(hyans, tmp_path):
+    (tmp_path / "a.csv").write_text("id,title\nŁódź,Many-valued logic\n", encoding="latin2")
+    assert results(hyans("a.csv", "--encoding=latin2")[1])[0]["id"] == "Łódź"
+
+
+def test_records_that_have_keywords_can_be_skipped(hyans, tmp_path):
+    (tmp_path / "a.csv").write_text("title,keywords\nWheat,roots\nGraph colouring,\n")
+    status, out, _ = hyans("a.csv", "--skip-indexed")
+    indexed, other = results(out)
+    assert (status, indexed["status"], other["status"]) == (0, "skipped", "ok")
+    assert [warning["code"] for warning in indexed["warnings"]] == ["already_indexed"]
+
+
+def test_a_thesaurus_gives_every_result_subjects(hyans, tmp_path):
+    (tmp_path / "terms.tsv").write_text("<http://example.org/1>\tGraph colouring\n")
+    (tmp_path / "a.jsonl").write_text('{"title": "A survey of graph colouring"}\n{"title"\n')
+    flags = ["a.jsonl", "--thesaurus=terms.tsv", "--min-score=0"]
+    found, unreadable = results(hyans(*flags)[1])
+    assert [subject["uri"] for subject in found["subjects"]] == ["http://example.org/1"]
+    assert unreadable["subjects"] == results(hyans(*flags, "--max-subjects=0")[1])[0]["subjects"]
+
+    hyans(*flags, "-o", "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [(row["subjects"], row["subject_uris"]) for row in csv.DictReader(file)]
+    assert cells == [("Graph colouring", "http://example.org/1"), ("", "")]
+
+
+def test_a_folder_is_its_files_in_order_of_name_without_our_own_output(hyans, tmp_path):
+    for name in ("b.txt", "a/z.txt", ".DS_Store", "c.txt"):
+        (tmp_path / "papers" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "papers" / name).write_text("Deep roots improve drought tolerance.")
+    (tmp_path / "papers/a/loop").symlink_to("..")
+    assert hyans("papers", "-o", "papers/out.jsonl")[0] == 0
+    ids = [row["id"] for row in results((tmp_path / "papers/out.jsonl").read_bytes())]
+    assert ids == ["papers/a/z.txt:0", "papers/b.txt:0", "papers/c.txt:0"]
+    assert "already complete" in hyans("papers", "-o", "papers/out.jsonl")[2]
+
+
 def test_a_csv_output_is_complete_for_good(hyans, tmp_path):
     assert hyans(SAMPLES / "table.csv", "-o", "out.CSV")[0] == 0
     status, _, err = hyans(SAMPLES / "table.csv", "-o", "out.CSV")
@@ -119,7 +147,10 @@ def test_a_csv_output_is_complete_for_good(hyans, tmp_path):
     ("arguments", "cause"),
     [
         (["a.jsonl", "missing.jsonl"], "cannot read missing.jsonl"),
-        (["."], "is a folder"),
+        (["empty"], "the folder empty holds no files"),
+        (["a.jsonl", "--format=docx"], "--format must be one of"),
+        (["a.jsonl", "--encoding=base64"], "--encoding must name an encoding"),
+        (["a.jsonl", "--thesaurus=nowhere.ttl"], "nowhere.ttl"),
         (["b.csv"], "b.csv: none of its columns"),
         (["a.jsonl", "--shard=2/2"], "--shard must be"),
         (["a.jsonl", "--beam-width=0"], "--beam-width"),
@@ -132,16 +163,9 @@ def test_a_csv_output_is_complete_for_good(hyans, tmp_path):
 def test_a_run_that_cannot_start_says_why_and_leaves_nothing(hyans, tmp_path, arguments, cause):
     write_records(tmp_path / "a.jsonl", 2)
     (tmp_path / "b.csv").write_text("name,blurb\nWheat,Roots\n")
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    (tmp_path / "empty").mkdir()
+    before = files_in(tmp_path)
     status, _, err = hyans("-o", "out.jsonl", *arguments)
     assert status == 2
     assert cause in err
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_a_run_of_version_1_resumes_with_notice_of_the_new_model(hyans, tmp_path):
-    shutil.copytree(Path(__file__).parent / "version-1", tmp_path, dirs_exist_ok=True)
-    status, _, err = hyans("in.jsonl", "-o", "out.jsonl")
-    old, new = results((tmp_path / "out.jsonl").read_bytes())
-    assert (status, old["id"], old["model"], new["id"]) == (0, 0, "older", 1)
-    assert f"changed from older to {new['model']}" in err
+    assert files_in(tmp_path) == before

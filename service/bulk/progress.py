@@ -8,10 +8,10 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from service.bulk.batches import INTERNAL_ERROR, UNREADABLE, Finished
+from service.bulk.outcomes import INTERNAL_ERROR, NOT_WRITTEN, UNREADABLE, OutputChunk
 from service.bulk.state import State
 
-MOST_FAULTS_SHOWN = 20
+MOST_MESSAGES_SHOWN = 20
 SECONDS_BETWEEN_LOG_LINES = 30.0
 
 _OUTCOMES = {
@@ -20,13 +20,17 @@ _OUTCOMES = {
     "no_text": "without text",
     UNREADABLE: "unreadable",
     INTERNAL_ERROR: "failed in the model",
+    NOT_WRITTEN: "could not take their phrases",
 }
 
 
-class Report:
-    """A bar on a terminal; in a log, a line now and then."""
+class ProgressReporter:
+    """Shows a progress bar on a terminal, and otherwise writes a line now and then."""
 
-    def __init__(self, total_bytes: int | None) -> None:
+    def __init__(self, total_bytes: int | None, writes_back: bool) -> None:
+        self._writes_back = writes_back
+        # A catalogue file has no place for errors, so stderr is the only record of them.
+        self._most_messages = None if writes_back else MOST_MESSAGES_SHOWN
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._bar = Progress(
             BarColumn(),
@@ -42,7 +46,7 @@ class Report:
         self._task = self._bar.add_task("starting", total=total_bytes)
         self._total_bytes = total_bytes
         self._started = self._logged = time.monotonic()
-        self._records = self._faults = 0
+        self._records = self._messages = 0
 
     @contextmanager
     def showing_progress(self) -> Iterator[None]:
@@ -53,13 +57,13 @@ class Report:
             yield
 
     def say(self, message: str) -> None:
-        """Messages quote files, whose control characters must not reach the terminal."""
+        """Prints a message, escaping any control characters that it quotes from a file."""
         printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
         self._console.print(printable, soft_wrap=True)
 
-    def advance(self, batch: Finished, state: State, bytes_read: int) -> None:
-        self._show_faults(batch.faults)
-        self._records += batch.tally.total()
+    def advance(self, chunk: OutputChunk, state: State, bytes_read: int) -> None:
+        self._show_messages(chunk.messages)
+        self._records += chunk.tally.total()
         progress = f"{state.records:,} records, {self._rate():,.0f} a second"
         self._bar.update(self._task, completed=bytes_read, description=progress, refresh=True)
         if self._bar.disable and time.monotonic() - self._logged >= SECONDS_BETWEEN_LOG_LINES:
@@ -73,17 +77,19 @@ class Report:
         counts = ", ".join(f"{count:,} {words}" for count, words in outcomes if count)
         summary = f"{state.records:,} record{'' if state.records == 1 else 's'}"
         summary += f": {counts}." if counts else "."
+        if self._writes_back:
+            summary += f" {state.amended:,} gained something."
         if self._records > 1:
             elapsed = timedelta(seconds=round(time.monotonic() - self._started))
             summary += f" This run took {elapsed}, at {self._rate():,.0f} records a second."
         self.say(summary)
 
-    def _show_faults(self, faults: list[str]) -> None:
-        for fault in faults:
-            self._faults += 1
-            if self._faults <= MOST_FAULTS_SHOWN:
-                self.say(fault)
-            elif self._faults == MOST_FAULTS_SHOWN + 1:
+    def _show_messages(self, messages: list[str]) -> None:
+        for message in messages:
+            self._messages += 1
+            if self._most_messages is None or self._messages <= self._most_messages:
+                self.say(message)
+            elif self._messages == self._most_messages + 1:
                 self.say("Further errors are given in the output only.")
 
     def _rate(self) -> float:

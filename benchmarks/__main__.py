@@ -1,7 +1,6 @@
 """`python -m benchmarks FILE`: every speed figure of the docs, side by side in one run."""
 
 import platform
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ import typer
 
 from benchmarks import backfill, inference, serving
 from benchmarks.clocks import CORES, pinned
-from benchmarks.table import Row, markdown
+from benchmarks.table import Row, markdown, processor_name
 from benchmarks.workload import CannotMeasureError, Workload, read_sample
 from model.errors import HyansError
 from service.commands.flags import Device, DeviceFlag, ModelFlag
@@ -27,6 +26,7 @@ def training(workload: Workload) -> Iterator[Row]:
 
 ROWS: dict[str, Callable[[Workload], Iterator[Row]]] = {
     "throughput": serving.throughput,
+    "keybert": serving.against_keybert,
     "latency": serving.latency,
     "cache": serving.cache,
     "footprint": serving.footprint,
@@ -41,24 +41,26 @@ Part = StrEnum("Part", [*ROWS, "beams"])
 def main(
     files: Annotated[list[Path], typer.Argument(help="Records, in any format that hyans reads.")],
     only: Annotated[
-        list[Part] | None, typer.Option(help="Repeat it for several.", show_default="all")
+        list[Part] | None, typer.Option(help="A part to run; repeatable.", show_default="all")
     ] = None,
+    skip: Annotated[list[Part] | None, typer.Option(help="A part not to run; repeatable.")] = None,
     records: Annotated[int, typer.Option(min=10, help="Scales every measurement.")] = 1000,
     model: ModelFlag = None,
     device: DeviceFlag = Device.CPU,
 ) -> None:
     """Measure hyans beside YAKE and KeyBERT, and print Markdown tables."""
-    parts = only or list(Part)
+    parts = [part for part in only or Part if part not in (skip or [])]
     sample = read_sample(files, at_most=6 * records)
     with pinned(CORES[-1:]):  # Servers inherit this core, so hyans and its rivals get the same.
         engine = Workload(sample, records, model, device).engine()
         workload = Workload(sample, records, model, engine.device)
         print(
             f"Model `{engine.fingerprint}` on {engine.device}, beam width {engine.beam_width}; "
-            f"{_processor()}, cores: {len(CORES)}; Python {platform.python_version()}; "
+            f"{processor_name()}, cores: {len(CORES)}; Python {platform.python_version()}; "
             f"`--records {records}` from {', '.join(f'`{file.name}`' for file in files)}."
         )
-        if rows := [row for part in parts if part in ROWS for row in _measure(part, workload)]:
+        rows = [row for part in parts if part in ROWS for row in _measure(part, workload)]
+        if rows:
             header = ["Measure", "hyans", "Beside", "Ratio"]
             print(f"\n{markdown(header, [row.cells() for row in rows])}", flush=True)
         if "beams" in parts:
@@ -77,11 +79,6 @@ def _measure(part: str, workload: Workload) -> Iterator[Row]:
     except ModuleNotFoundError as error:
         yield Row(part, f"not measured: {error.name} is missing; install the extra `bench`")
     print(f"{part}: {time.perf_counter() - start:.0f} s", file=sys.stderr)
-
-
-def _processor() -> str:
-    name = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
-    return name[1] if name else platform.machine()
 
 
 if __name__ == "__main__":

@@ -17,11 +17,12 @@ from model.errors import HyansError
 
 class Run(NamedTuple):
     seconds: float
-    cpu_seconds: float  # Its workers' included.
+    cpu_seconds: float  # With its worker processes.
     megabytes: float  # Of the first process, which on one core does all the work.
 
 
 def backfill(workload: Workload) -> Iterator[Row]:
+    """Measures how a bulk run grows with its records, and what a second core gains."""
     few, many = workload.share(2), 10 * workload.share(2)
     idle, small, large = (_predict(workload, count, cores=1) for count in (1, few, many))
     yield compare(

@@ -26,7 +26,7 @@ def post(path: str, body: bytes) -> bytes:
 
 
 def send(port: int, requests: Sequence[bytes], clients: int) -> list[Reply]:
-    """Each client sends the next request as soon as it has its answer, which must be 200."""
+    """Sends the requests from several clients, each waiting for a 200 before it sends the next."""
 
     async def all_clients() -> list[list[Reply]]:
         queue = iter(requests)

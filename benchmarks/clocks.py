@@ -12,7 +12,7 @@ CORES = sorted(os.sched_getaffinity(0))
 
 @contextmanager
 def pinned(cores: list[int]) -> Iterator[None]:
-    """Holds this thread to these cores. What it starts meanwhile stays on them for good."""
+    """Holds this thread to some cores. Threads and processes that it starts stay on them."""
     before = os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores)
     try:
@@ -22,7 +22,7 @@ def pinned(cores: list[int]) -> Iterator[None]:
 
 
 def cpu_seconds(action: Callable[..., object], *arguments: object) -> float:
-    """Of all threads of this process."""
+    """Calls `action`, and gives the CPU time that all threads of this process spent meanwhile."""
     start = time.process_time()
     action(*arguments)
     return time.process_time() - start
@@ -35,12 +35,12 @@ def wall_seconds(action: Callable[..., object], *arguments: object) -> float:
 
 
 def cpu_seconds_so_far(pid: int) -> float:
-    """Of all threads of another process. Unlike /proc/PID/stat, its clock is finer than 10 ms."""
+    """Reads the CPU clock of another process, which is finer than the 10 ms of /proc/PID/stat."""
     return time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid(3) would give.
 
 
 def peak_megabytes(pid: int) -> float:
-    """Peak resident memory, or 0 once the process has ended.
+    """Reads the peak resident memory of a process, or 0 once it has ended.
 
     `getrusage` would not do: it counts the parent's memory from before `exec` too.
     """

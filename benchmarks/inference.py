@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from benchmarks.clocks import cpu_seconds
 from benchmarks.table import Row, compare, figure, markdown
-from benchmarks.workload import CannotMeasureError, Workload
+from benchmarks.workload import CannotMeasureError, Workload, batches_of
 from model.evaluation.scoring import score
 from model.record import Record
 from service.engine.engine import Engine
@@ -13,14 +13,14 @@ from service.engine.options import Options
 from service.engine.results import Result
 from service.evaluation import predictions_of, whole_ranking
 
-BEAM_WIDTHS = (1, 2, 3, 5, 10, 20, 40)
+BEAM_WIDTHS = (1, 3, 5, 10, 20)
 BATCH = 256
 TURNS = 4
 F1_COLUMNS = [(kind, metric) for kind in ("present", "absent") for metric in ("f1@5", "f1@m")]
 
 
 def length(workload: Workload) -> Iterator[Row]:
-    """The same text, one record at a time and joined ten at a time."""
+    """Times the same text, as one record at a time and as ten records joined into one."""
     engine = _warm_engine(workload)
     texts = [" ".join(r.fields().values()) for r in workload.records(10 * workload.share(20))]
     short = [Record(text=text) for text in texts]
@@ -35,13 +35,16 @@ def length(workload: Workload) -> Iterator[Row]:
 
 
 def agreement(workload: Workload) -> Iterator[Row]:
+    """Counts the records whose phrases do not depend on what else is in their batch."""
     engine, records = workload.engine(), workload.records(workload.size)
     alone = _in_batches(engine, records, Options(), size=1)
     changed = set()
     for size in (7, 64, BATCH):
         order = random.Random(size).sample(range(len(records)), len(records))
         batched = _in_batches(engine, [records[index] for index in order], Options(), size)
-        changed |= {i for i, r in zip(order, batched, strict=True) if _texts(r) != _texts(alone[i])}
+        for index, result in zip(order, batched, strict=True):
+            if _texts(result) != _texts(alone[index]):
+                changed.add(index)
     yield Row(
         "Records with the same phrases alone and in shuffled batches of 7, 64 and 256",
         f"{len(records) - len(changed):,} of {len(records):,}",
@@ -49,12 +52,12 @@ def agreement(workload: Workload) -> Iterator[Row]:
 
 
 def beams(workload: Workload) -> str:
-    """A table of its own: speed with default options, and F1 under Chan's protocol."""
+    """Writes a table of each beam width's speed, and of its F1 under Chan's protocol."""
     engine, records = _warm_engine(workload), workload.labelled()[: workload.share(2)]
     widths = sorted({*BEAM_WIDTHS, engine.beam_width})
     header = ["Beam width", "Records per CPU second"]
     header += [f"{kind.title()} {metric.upper()}" for kind, metric in F1_COLUMNS]
-    scores = [_scores(engine, records, width) for width in widths]  # Which warms the caches too.
+    scores = [_scores(engine, records, width) for width in widths]  # This warms the caches too.
     rates = _rates_in_turns(engine, [(records, Options(beam_width=width)) for width in widths])
     rows = (
         [f"{width} (default)" if width == engine.beam_width else str(width), figure(rate), *f1]
@@ -73,7 +76,7 @@ def _scores(engine: Engine, records: list[Record], width: int) -> list[str]:
 
 
 def _rates_in_turns(engine: Engine, jobs: Sequence[tuple[list[Record], Options]]) -> list[float]:
-    """Records per CPU second. The jobs take turns, because a machine's speed wanders."""
+    """Gives each job's records per CPU second. They take turns, as a machine's speed wanders."""
     seconds = [0.0] * len(jobs)
     for turn in range(TURNS):
         for index, (records, options) in enumerate(jobs):
@@ -90,7 +93,7 @@ def _warm_engine(workload: Workload) -> Engine:
 def _in_batches(
     engine: Engine, records: Sequence[Record], options: Options, size: int = BATCH
 ) -> list[Result]:
-    batches = (records[start : start + size] for start in range(0, len(records), size))
+    batches = batches_of(records, size)
     return [result for batch in batches for result in engine.predict(batch, options)]
 
 

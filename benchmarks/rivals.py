@@ -32,7 +32,7 @@ def yake_extractor(top: int, max_words: int = 3) -> Extractor:
 
 
 def keybert_extractor(top: int, max_words: int = 2, device: str = "cpu") -> Extractor:
-    """Takes its records in one call, its fastest way: each distinct candidate is embedded once."""
+    """Loads KeyBERT. Given many records in one call, it embeds each distinct candidate once."""
     from keybert import KeyBERT
     from keybert.backend import SentenceTransformerBackend
     from sentence_transformers import SentenceTransformer
@@ -50,7 +50,7 @@ def keybert_extractor(top: int, max_words: int = 2, device: str = "cpu") -> Extr
 
 
 def _text(record: Record) -> str:
-    """A full stop after the title keeps it from running on into the abstract."""
+    """Joins a record's fields with full stops, so that the title does not run into the abstract."""
     return ". ".join(field.rstrip(" .") for field in record.fields().values()) + "."
 
 

@@ -17,18 +17,21 @@ from benchmarks.clocks import (
 from benchmarks.rivals import Extractor, keybert_extractor, yake_extractor
 from benchmarks.servers import Hyans, hyans_server
 from benchmarks.table import Row, compare, figure
-from benchmarks.workload import CannotMeasureError, Workload, as_json
+from benchmarks.workload import CannotMeasureError, Workload, as_json, batches_of
 from model.record import Record
 
 CLIENTS = 64
 RIVAL_PHRASES = 10  # As many as our `max_present`. YAKE is slower at its default of 20.
 # The sides of a comparison take turns, because a machine's speed wanders.
 THROUGHPUT_TURNS = 4  # More would leave too few records to a turn for the batches to fill.
+KEYBERT_TURNS = 2
 LATENCY_TURNS = 20
 RATE = "Records per CPU second over HTTP, one core, 64 clients"
 
 
 class Load(NamedTuple):
+    """What some requests cost the server, and how long each client waited."""
+
     cpu_seconds: float
     seconds: float
     waits: list[float]  # For each reply.
@@ -36,38 +39,59 @@ class Load(NamedTuple):
 
 class Rival(NamedTuple):
     extract: Extractor
-    calls: list[list[Record]]  # Shared out among the turns.
+    calls: list[Sequence[Record]]  # Shared out among the turns.
 
 
 def throughput(workload: Workload) -> Iterator[Row]:
+    """Compares the server with YAKE, which reads the same records."""
     warm_up, records = workload.warm_up_and_records(workload.size)
-    rivals = _rivals(workload, records)
+    singly = batches_of(records, 1)
+    rivals = {
+        "YAKE in-process": Rival(yake_extractor(RIVAL_PHRASES, max_words=3), singly),
+        "YAKE, 1-2-grams": Rival(yake_extractor(RIVAL_PHRASES, max_words=2), singly),
+    }
+    loads, rates = _race(workload, warm_up, records, rivals, THROUGHPUT_TURNS)
+    by_the_clock = len(records) / sum(load.seconds for load in loads)
+    yield Row("Records a second by the clock, same load", figure(by_the_clock))
+    yield from rates
+
+
+def against_keybert(workload: Workload) -> Iterator[Row]:
+    """Compares the server with KeyBERT, which is slow and so reads fewer records."""
+    warm_up, records = workload.warm_up_and_records(workload.share(2))
+    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
+    few = records[: workload.share(20)]
+    rivals = {
+        "KeyBERT, a record a call": Rival(keybert, batches_of(few, 1)),
+        "KeyBERT, all in one call": Rival(keybert, [few] * KEYBERT_TURNS),
+    }
+    _, rates = _race(workload, warm_up, records, rivals, KEYBERT_TURNS)
+    yield from rates
+
+
+def _race(
+    workload: Workload,
+    warm_up: list[Record],
+    records: list[Record],
+    rivals: dict[str, Rival],
+    turns: int,
+) -> tuple[list[Load], list[Row]]:
+    """Lets the server and the rivals take turns. Gives the server's turns, and a row a rival."""
     for rival in rivals.values():
         rival.extract(warm_up[:4])
     loads, spent = [], dict.fromkeys(rivals, 0.0)
     with hyans_server(*workload.flags()) as server:
         _load(server, _singles(warm_up))
-        for turn in range(THROUGHPUT_TURNS):
-            share = slice(turn, None, THROUGHPUT_TURNS)
-            loads.append(_load(server, _singles(records[share])))
+        for turn in range(turns):
+            loads.append(_load(server, _singles(records[turn::turns])))
             for name, (extract, calls) in rivals.items():
-                spent[name] += sum(cpu_seconds(extract, call) for call in calls[share])
-    by_the_clock = len(records) / sum(load.seconds for load in loads)
-    yield Row("Records a second by the clock, same load", figure(by_the_clock))
+                spent[name] += sum(cpu_seconds(extract, call) for call in calls[turn::turns])
     ours = len(records) / sum(load.cpu_seconds for load in loads)
-    for name, rival in rivals.items():
-        yield compare(RATE, ours, name, sum(map(len, rival.calls)) / spent[name])
-
-
-def _rivals(workload: Workload, records: list[Record]) -> dict[str, Rival]:
-    singly, few = [[record] for record in records], workload.share(20)
-    keybert = keybert_extractor(RIVAL_PHRASES, device=workload.device)
-    return {
-        "YAKE in-process": Rival(yake_extractor(RIVAL_PHRASES, max_words=3), singly),
-        "YAKE, 1-2-grams": Rival(yake_extractor(RIVAL_PHRASES, max_words=2), singly),
-        "KeyBERT, a record a call": Rival(keybert, singly[:few]),
-        "KeyBERT, all in one call": Rival(keybert, [records[:few]] * THROUGHPUT_TURNS),
-    }
+    rows = [
+        compare(RATE, ours, name, sum(map(len, rival.calls)) / spent[name])
+        for name, rival in rivals.items()
+    ]
+    return loads, rows
 
 
 def latency(workload: Workload) -> Iterator[Row]:
@@ -100,7 +124,7 @@ def cache(workload: Workload) -> Iterator[Row]:
 def footprint(workload: Workload) -> Iterator[Row]:
     records = workload.records(workload.size)
     half = len(records) // 2
-    batches = [_batch(records[start : start + 256]) for start in range(half, len(records), 256)]
+    batches = [_batch(batch) for batch in batches_of(records[half:], 256)]
     with hyans_server(*workload.flags()) as server:
         _load(server, _singles(records[:half]) + batches)
         peak = peak_megabytes(server.process.pid)

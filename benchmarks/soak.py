@@ -26,7 +26,7 @@ MB = 10**6
 
 
 def distinct_bodies(records: list[Record]) -> Iterator[bytes]:
-    """A serial number in each title keeps the cache from knowing a record that comes again."""
+    """Repeats the records for ever, with a serial number in each title to defeat the cache."""
     for serial, record in enumerate(itertools.cycle(records)):
         yield orjson.dumps(record.fields() | {"title": f"{record.title or ''} ({serial})"})
 

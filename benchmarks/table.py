@@ -1,12 +1,17 @@
 """The Markdown that a run prints."""
 
+import platform
+import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 ONE_CORE = "not measured: there is only one core"
 
 
 class Row(NamedTuple):
+    """One line of the main table: our figure, and perhaps another to set it against."""
+
     measure: str
     hyans: str
     beside: str = ""
@@ -23,10 +28,18 @@ def compare(measure: str, ours: float, other_name: str, other: float, unit: str 
 
 
 def figure(value: float) -> str:
-    """About three significant digits."""
-    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+    """Writes a number to about three significant digits."""
+    if value >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def processor_name() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    name = re.search(r"model name\s*: (.+)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    return name[1] if name else platform.machine()

@@ -1,7 +1,7 @@
 """What a run measures: the records, the model and the device."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
@@ -25,12 +25,12 @@ class CannotMeasureError(HyansError):
 @dataclass(frozen=True)
 class Workload:
     sample: list[Record]
-    size: int  # Records for a typical row; cheaper and dearer rows take multiples of it.
+    size: int  # Records for a typical row; the other rows take a multiple or a share.
     model: Path | None
     device: str
 
     def records(self, how_many: int) -> list[Record]:
-        """Goes round the sample as often as it takes. No two are equal, so none is cached."""
+        """Repeats the sample as needed, with more trailing spaces each time to defeat the cache."""
         rounds = (_padded(record, spaces) for spaces in count() for record in self.sample)
         return list(islice(rounds, how_many))
 
@@ -39,6 +39,7 @@ class Workload:
         return records[:WARM_UP], records[WARM_UP:]
 
     def share(self, divisor: int) -> int:
+        """Gives the number of records for a row that takes a fraction of the usual."""
         return max(1, self.size // divisor)
 
     def labelled(self) -> list[Record]:
@@ -54,7 +55,7 @@ class Workload:
 
 
 def read_sample(paths: Iterable[Path], at_most: int) -> list[Record]:
-    """The first records that have text, without repeats."""
+    """Reads the files' first records that have text, leaving out repeats."""
     distinct: dict[tuple[str, ...], Record] = {}
     for record in (record for path in paths for record in _read(path)):
         if texts := tuple(text.rstrip() for text in record.fields().values()):
@@ -64,6 +65,10 @@ def read_sample(paths: Iterable[Path], at_most: int) -> list[Record]:
     if not distinct:
         raise HyansError("the files hold no record with text")
     return list(distinct.values())
+
+
+def batches_of(records: Sequence[Record], size: int) -> list[Sequence[Record]]:
+    return [records[start : start + size] for start in range(0, len(records), size)]
 
 
 def as_json(record: Record) -> bytes:

@@ -1,4 +1,4 @@
-"""encoder.onnx: `Network.encode`, and the top of the subject head's ranking."""
+"""encoder.onnx: `Network.encode`, with the best absent phrases if the model has a fixed head."""
 
 import math
 from collections.abc import Mapping
@@ -20,8 +20,8 @@ TOKENS, SPANS = ("batch", "tokens"), ("batch", "spans")
 
 
 def memory_ports(architecture: Architecture) -> dict[str, Port]:
-    """What the encoder hands the decoder. Attention is softmax(mask - sharpness · distance)."""
-    extra = int(architecture.hyperbolic)
+    """Lists what the decoder reads. Its attention is softmax(mask - sharpness · distance)."""
+    extra = int(architecture.hyperbolic)  # The hyperboloid has one more coordinate.
     return {
         "keys": (FLOAT, ["batch", architecture.attention_size + extra, "tokens"]),
         "values": (FLOAT, [*TOKENS, architecture.hidden_size + extra]),
@@ -54,32 +54,35 @@ def encoder_graph(architecture: Architecture, stored: Mapping[str, StoredArray])
 
 
 def word_vectors(words: Value) -> Value:
-    """The table stays in half precision; only the rows in use are widened."""
+    """Looks up words. The table stays in half precision, and only these rows are widened."""
     return words.graph.table("embedding.words.weight").take(words).cast(FLOAT) * GAIN
 
 
 def attention_point(vectors: Value, architecture: Architecture) -> ball.Point:
-    """Of a key or a query."""
+    """Maps keys or queries to the hyperboloid."""
     scale = math.sqrt(architecture.attention_size)
     return ball.bounded_exp0(vectors / (scale * KEY_RADIUS), KEY_RADIUS)
 
 
 def _hints(graph: GraphBuilder) -> Value:
+    """Sums the embeddings of each token's ending and features."""
     endings = graph.input("endings", INT, TOKENS)
     features = graph.input("features", INT, [*TOKENS, TOKEN_FEATURES])
-    chosen = graph.filled(features.shape(0, 2).join([TOKEN_FEATURE_VALUES])).op(
+    one_hot = graph.filled(features.shape(0, 2).join([TOKEN_FEATURE_VALUES])).op(
         "ScatterElements", features, graph.filled(features.op("Shape"), 1.0), axis=2
     )
-    of_endings = (graph.weight("embedding.endings.weight") * GAIN).take(endings)
-    return of_endings + chosen @ (graph.weight("embedding.features.weight") * GAIN)
+    ending_vectors = (graph.weight("embedding.endings.weight") * GAIN).take(endings)
+    return ending_vectors + one_hot @ (graph.weight("embedding.features.weight") * GAIN)
 
 
 def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
+    """Runs the two recurrences over [batch, tokens, embedding], giving [batch, tokens, hidden]."""
     graph, inputs = inputs.graph, inputs.reshape(-1, architecture.embedding_size)
     lanes = graph.input("lanes", INT, [2, "lanes", "steps"]).permute(2, 0, 1)
     both_ways = hyperbolic_both_ways if architecture.hyperbolic else euclidean_both_ways
     states = both_ways(inputs, lanes, architecture).reshape(-1, architecture.hidden_size // 2)
-    # `places` counts the states lane by lane. Reordering their numbers spares moving them.
+    # `places` numbers the states lane by lane, but they lie step by step. Translating the numbers
+    # is cheaper than moving the states.
     rows = _up_to(states.shape(0, 1)).op("Reshape", lanes.op("Shape")).permute(1, 2, 0).reshape(-1)
     return (
         states.take(rows.take(graph.input("places", INT, [*TOKENS, 2])))
@@ -89,10 +92,12 @@ def _read_both_ways(inputs: Value, architecture: Architecture) -> Value:
 
 
 def _up_to(size: Value) -> Value:
+    """Gives 0, 1, ..., size - 1."""
     return size.graph.op("Range", 0, size.op("Squeeze"), 1)
 
 
 def _memory(states: Value, mask: Value, architecture: Architecture) -> tuple[Value, Value, Value]:
+    """Gives the keys, the values and the sharpness of `memory_ports`."""
     graph = states.graph
     keys = graph.linear("attention.key", states)
     if not architecture.hyperbolic:  # The distance is the dot product, and nearer is greater.
@@ -112,7 +117,7 @@ def _first_state(states: Value, lengths: Value, size: int) -> Value:
 
 
 def _rows(vectors: Value, positions: Value, size: int) -> Value:
-    """From [batch, tokens, size], those at each record's own positions."""
+    """Picks from [batch, tokens, size] the vectors at [batch, n] positions."""
     batch = _up_to(vectors.shape(0, 1)).unsqueeze(1)
     return vectors.reshape(-1, size).take(positions + batch * vectors.shape(1, 2))
 
@@ -139,7 +144,7 @@ def _subject_logits(states: Value, vectors: Value, mask: Value) -> Value:
 
 
 def _overlap(graph: GraphBuilder) -> Value:
-    """[batch, subjects]: what each subject gains from its words in the source."""
+    """Gives [batch, phrases]: what each of the head's phrases gains from words in the text."""
     symbols = graph.input("symbols", INT, TOKENS).permute(1, 0)
     outputs = graph.stored["input_of_output"].shape[0]
     held = graph.filled((symbols.shape(0, 1) + outputs).join(symbols.shape(1, 2)))

@@ -41,13 +41,14 @@ def test_training_is_not_measured_on_labels_that_teach_nothing():
 
 @on_linux
 def test_chosen_rows_are_printed_as_markdown(tmp_path):
-    parts = [f"--only={part}" for part in ("latency", "cache", "length", "agreement", "beams")]
+    parts = [f"--skip={part}" for part in ("keybert", "footprint", "backfill", "training")]
     records = write_rows(tmp_path / "records.jsonl", GOLD)
     command = [sys.executable, "-m", "benchmarks", records, "--records=10", *parts]
     report = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
 
     assert re.search(r"\| A lone request, median \| [\d.,]+ ms \| YAKE .* \| [\d.]+x \|", report)
+    assert re.search(r"per CPU second over HTTP.* \| YAKE in-process: .* \| [\d.]+x \|", report)
     assert "| 10 of 10 |" in report
-    assert re.search(r"^\| 40 \| [\d.,]+ (\| [\d.]+ ){4}\|$", report, re.MULTILINE)
+    assert re.search(r"^\| 20 \| [\d.,]+ (\| [\d.]+ ){4}\|$", report, re.MULTILINE)
     assert "not measured" not in report
     assert "memory" not in report

@@ -12,7 +12,7 @@ from service.api.http.errors import HANDLED_ERRORS, respond_to_error
 from service.api.http.openapi import complete_document
 from service.api.http.protection import protection
 from service.api.http.transfers import TransferMiddleware
-from service.api.routes import keyphrases, page, status
+from service.api.routes import annif, keyphrases, page, status
 from service.api.routes.context import AppContext
 from service.api.scheduling.predictor import Predictor
 from service.api.settings import Settings
@@ -20,7 +20,7 @@ from service.api.telemetry import metrics
 from service.api.telemetry.middleware import TelemetryMiddleware
 from service.engine.engine import Engine
 
-ROUTERS = [keyphrases.router, status.router, page.router]
+ROUTERS = [keyphrases.router, annif.router, status.router, page.router]
 
 
 def create_app(
@@ -29,7 +29,7 @@ def create_app(
     predictor = Predictor(engine, settings, cache)
     app = FastAPIOffline(
         title="hyans",
-        summary="Present and absent keyphrases for scholarly records.",
+        summary="Keyphrases and subjects for scholarly records.",
         version=version("hyans"),
         license_info={"name": "MIT", "identifier": "MIT"},
         lifespan=lambda _: predictor.running(),
@@ -44,7 +44,8 @@ def create_app(
     app.state.context = AppContext(settings, engine, predictor, is_draining)
     for router in ROUTERS:
         app.include_router(router)
-    complete_document(app, keyphrases.BODIES, needs_key=settings.api_key is not None)
+    bodies = [*keyphrases.BODIES, *annif.BODIES]
+    complete_document(app, bodies, needs_key=settings.api_key is not None)
     metrics.MODEL.info(
         {
             "model": engine.fingerprint,

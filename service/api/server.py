@@ -82,9 +82,10 @@ def run_server(settings: Settings) -> None:
     settings = _within_open_file_limit(settings)
     with loading():
         cache = _choose_cache(settings)
-        engine = Engine(settings.model, settings.device, settings.threads, settings.max_windows)
+        engine = Engine(settings.model, settings.device, settings.threads, settings.max_windows, settings.thesaurus)
         _check_work_limit(engine, settings)
-        engine.predict([WARM_UP], Options())
+        for thesaurus in (None, *engine.thesauri):
+            engine.predict([WARM_UP], Options(thesaurus=thesaurus))
         app = create_app(engine, cache, settings, is_draining=lambda: server.should_exit)
     server: Server = Server(app, settings)
     sys.setswitchinterval(SWITCH_SECONDS)

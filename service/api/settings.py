@@ -1,6 +1,7 @@
 """Every setting of the server: each field is read from the variable HYANS_<NAME>."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +14,8 @@ from model.errors import HyansError
 MIB = 2**20
 WORK_PER_SECOND = 500  # A cautious rate for one core, in the units of scheduling/cost.py.
 LEAST_DEFAULT_WORK = 4000  # However short the deadline, the longest record fits at any width.
+KEYPHRASE_PROJECT = "keyphrases"  # Under Annif's routes, beside a project for each thesaurus.
+THESAURUS_NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"  # It is a part of URLs.
 ORIGIN = re.compile(r"\*|https?://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 
 
@@ -39,6 +42,24 @@ def _as_browsers_send(origin: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
+def _thesauri_by_name(entries: Iterable[str]) -> dict[str, Path]:
+    thesauri = {}
+    for entry in entries:
+        name, _, path = entry.partition("=")
+        if not (path and re.fullmatch(THESAURUS_NAME, name)):
+            raise ValueError(
+                f"write NAME=PATH, as in stw=stw.ttl, not {entry!r}; "
+                "a name holds ASCII letters, digits and _.-"
+            )
+        if name == KEYPHRASE_PROJECT:
+            raise ValueError(f"the name {name} is taken, by Annif's project for free phrases")
+        if name in thesauri:
+            raise ValueError(f"the name {name} is given twice")
+        # A shell leaves the ~ of NAME=~/file as it is in some places.
+        thesauri[name] = Path(path).expanduser()
+    return thesauri
+
+
 class Settings(BaseSettings):
     """The limits that depend on others follow them unless they are set too."""
 
@@ -49,6 +70,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     model: Path | None = None
+    thesaurus: Annotated[dict[str, Path], NoDecode] = {}
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int | None = Field(None, ge=1)
     api_key: SecretStr | None = None
@@ -77,6 +99,14 @@ class Settings(BaseSettings):
     @classmethod
     def _ignore_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("thesaurus", mode="before")
+    @classmethod
+    def _read_thesauri(cls, value: str | Iterable[str]) -> dict[str, Path]:
+        """The flag is repeated; the variable is split only before a name, as paths hold commas."""
+        if isinstance(value, str):
+            value = re.split(rf"[,\s]+(?={THESAURUS_NAME}=)", value.strip())
+        return _thesauri_by_name(value)
 
     @field_validator("cors_origin", mode="before")
     @classmethod
@@ -118,7 +148,10 @@ def _describe(fault: ErrorDetails) -> str:
     message = fault["msg"].removeprefix("Value error, ")
     if not fault["loc"]:
         return message
-    name = f"HYANS_{str(fault['loc'][0]).upper()}"
+    setting = str(fault["loc"][0])
+    name = f"HYANS_{setting.upper()}"
+    if setting in ("thesaurus", "cors_origin"):  # The command checks its other flags itself.
+        name = f"--{setting.replace('_', '-')} or {name}"
     if str(fault["input"]).startswith("tcp://") and name == "HYANS_PORT":
         message = "Kubernetes set it for a Service named hyans; set enableServiceLinks: false"
     return f"{name}: {message}"

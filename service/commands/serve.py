@@ -16,6 +16,15 @@ def serve(
         int | None, typer.Option(min=0, max=65535, help="0 takes a free one.", show_default="8000")
     ] = None,
     model: ModelFlag = None,
+    thesaurus: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=PATH",
+            help="Offer subjects from this thesaurus: a SKOS file, Annif's TSV or CSV, a list of "
+            "labels, or a folder from `hyans learn`. May be repeated.",
+            show_default="none",
+        ),
+    ] = None,
     redis_url: Annotated[
         str | None,
         typer.Option(
@@ -39,10 +48,11 @@ def serve(
         ),
     ] = None,
 ) -> None:
-    """Serve keyphrases over HTTP.
+    """Serve keyphrases and subjects over HTTP.
 
     Every flag is also a variable (`HYANS_PORT`), as are the API key (`HYANS_API_KEY`) and the
-    limits that `/info` lists (`HYANS_MAX_BODY_BYTES`).
+    limits that `/info` lists (`HYANS_MAX_BODY_BYTES`). The variable of a repeated flag lists its
+    values between commas.
     """
     with loading():
         from service.api.server import run_server
@@ -52,6 +62,7 @@ def serve(
         host=host,
         port=port,
         model=model,
+        thesaurus=thesaurus or None,
         redis_url=redis_url,
         device=device,
         threads=threads,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from fastapi import FastAPI
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from service.api.http.bodies import JSON
 from service.api.http.protection import OPEN_ROUTES
@@ -52,6 +52,7 @@ def prediction_route(
     examples: tuple[object, object],
     problems: Iterable[str],
     media_type: str = JSON,
+    query: type[BaseModel] | None = None,
 ) -> Json:
     """Describes a route that takes records, as arguments for its decorator.
 
@@ -68,7 +69,7 @@ def prediction_route(
         "response_model": reply,
         "responses": {200: done} | problem_responses(*PROBLEMS_OF_ANY_PREDICTION, *problems),
         "openapi_extra": {
-            "parameters": [REQUEST_ID],
+            "parameters": [REQUEST_ID, *(_query_parameters(query) if query else [])],
             "requestBody": {"required": True, "content": {media_type: content}},
         },
     }
@@ -82,11 +83,16 @@ def complete_document(app: FastAPI, bodies: Iterable[type], *, needs_key: bool) 
         if app.openapi_schema is None:
             document = generate()
             _add_schemas(document["components"]["schemas"], bodies)
-            _unpack_examples(document)
+            _correct_responses(document)
             _add_security(document, needs_key=needs_key)
         return generate()
 
     app.openapi = openapi  # type: ignore[method-assign]
+
+
+def _query_parameters(query: type[BaseModel]) -> list[Json]:
+    fields = query.model_json_schema()["properties"]
+    return [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
 
 
 def _headers(*names: str) -> Json:
@@ -113,10 +119,16 @@ def _add_schemas(schemas: Json, bodies: Iterable[type]) -> None:
     schemas["Problem"]["properties"]["code"]["examples"] = list(PROBLEM_TYPES)
 
 
-def _unpack_examples(document: Json) -> None:
+def _correct_responses(document: Json) -> None:
+    """Puts the examples in place, and removes FastAPI's form of a 422, which is never sent."""
+    for name in ("HTTPValidationError", "ValidationError"):
+        document["components"]["schemas"].pop(name, None)
     for operations in document["paths"].values():
         for operation in operations.values():
-            done = operation["responses"].get("200", {})
+            responses = operation["responses"]
+            if "422" in responses and MEDIA_TYPE not in responses["422"]["content"]:
+                del responses["422"]
+            done = responses.get("200", {})
             if EXAMPLE_AS_TEXT in done:
                 done["content"][JSON]["example"] = json.loads(done.pop(EXAMPLE_AS_TEXT))
 

@@ -55,6 +55,14 @@ class Limits(TypedDict):
     max_bytes_in_flight: int
 
 
+class ThesaurusInfo(TypedDict):
+    """A thesaurus that the option `thesaurus` may name."""
+
+    name: str
+    size: Annotated[int, Field(description="The number of its concepts.")]
+    fingerprint: Annotated[str, Field(description="Changes with its content.")]
+
+
 class Info(TypedDict):
     """What this server runs, and within which limits."""
 
@@ -65,6 +73,7 @@ class Info(TypedDict):
     auth_required: Annotated[bool, Field(description="Whether sending records needs an API key.")]
     defaults: Options
     limits: Limits
+    thesauri: list[ThesaurusInfo]
 
 
 class Health(TypedDict):

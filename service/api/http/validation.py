@@ -45,13 +45,17 @@ def read_single(value: object, limits: Settings) -> tuple[Record, Options]:
 
 def read_batch(value: object, limits: Settings) -> tuple[list[Record | RejectedRecord], Options]:
     body = _validate(BatchRequest, value)
-    if len(body.records) > limits.max_batch_records:
+    check_batch_size("records", len(body.records), limits)
+    return [_read_item(item, limits) for item in body.records], body.options or DEFAULT_OPTIONS
+
+
+def check_batch_size(field: str, size: int, limits: Settings) -> None:
+    if size > limits.max_batch_records:
         raise ProblemError(
             "too_many_records",
-            f"records: {len(body.records):,} are more than the limit of "
-            f"{limits.max_batch_records:,}. Split the batch.",
+            f"{field}: {size:,} are more than the limit of {limits.max_batch_records:,}. "
+            "Split the batch.",
         )
-    return [_read_item(item, limits) for item in body.records], body.options or DEFAULT_OPTIONS
 
 
 def describe_faults(faults: Sequence[ErrorDetails]) -> str:

@@ -11,10 +11,11 @@ from service.api.encoded_result import EncodedResult
 from service.api.http.bodies import read_json
 from service.api.http.openapi import prediction_route
 from service.api.http.schemas import BatchRecord, BatchRequest, BatchResponse, KeyphrasesRequest
-from service.api.http.validation import read_batch, read_single
+from service.api.http.validation import RejectedRecord, read_batch, read_single
 from service.api.problems import PROBLEM_TYPES, ProblemError
 from service.api.routes.context import Context, results_response
 from service.api.telemetry.middleware import LOG_FIELDS
+from service.engine.options import Options
 from service.engine.results import Keyphrase, Result, Span, answered, failed
 
 BODIES = (KeyphrasesRequest, BatchRequest, BatchRecord)
@@ -53,7 +54,7 @@ router = APIRouter(tags=["keyphrases"])
 
 @router.post("/keyphrases", summary="One record", **_SINGLE_DOCS)
 async def keyphrases(request: Request, context: Context) -> Response:
-    """The present and absent keyphrases of one record, best first."""
+    """The present and absent keyphrases of one record, and its subjects if asked for."""
     record, options = read_single(await read_json(request, context.settings), context.settings)
     (result,) = await context.predict(request, [record], options)
     if result.error:
@@ -71,11 +72,16 @@ async def keyphrases_batch(request: Request, context: Context) -> Response:
     predicted = iter(await context.predict(request, records, options))
     model = context.engine.fingerprint
     results = [
-        next(predicted)
-        if isinstance(item, Record)
-        else EncodedResult.of(failed(None, model, item.code, item.message))
+        next(predicted) if isinstance(item, Record) else _rejection(item, options, model)
         for item in items
     ]
     request.scope[LOG_FIELDS]["records"] = len(items)
     encoded = (result.to_json(item.id) for result, item in zip(results, items, strict=True))
     return results_response(request, b'{"results":[%b]}' % b",".join(encoded), results)
+
+
+def _rejection(record: RejectedRecord, options: Options, model: str) -> EncodedResult:
+    result = failed(None, model, record.code, record.message)
+    if options.thesaurus is not None:
+        result["subjects"] = []
+    return EncodedResult.of(result)

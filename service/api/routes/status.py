@@ -5,7 +5,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from service.api.http.openapi import problem_responses
-from service.api.http.schemas import Health, Info, Limits
+from service.api.http.schemas import Health, Info, Limits, ThesaurusInfo
 from service.api.problems import ProblemError
 from service.api.routes.context import Context
 from service.api.telemetry.metrics import REGISTRY
@@ -33,7 +33,7 @@ async def ready(context: Context) -> Health:
 
 @router.get("/info")
 async def info(request: Request, context: Context) -> Info:
-    """The version, the model, the defaults of the options, and the limits."""
+    """The version, the model, the defaults of the options, the limits and the thesauri."""
     engine, settings = context.engine, context.settings
     return Info(
         version=request.app.version,
@@ -51,6 +51,10 @@ async def info(request: Request, context: Context) -> Info:
             max_work_in_flight=settings.max_work_in_flight,
             max_bytes_in_flight=settings.max_bytes_in_flight,
         ),
+        thesauri=[
+            ThesaurusInfo(name=name, size=thesaurus.size, fingerprint=thesaurus.fingerprint)
+            for name, thesaurus in engine.thesauri.items()
+        ],
     )
 
 

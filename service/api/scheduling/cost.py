@@ -59,6 +59,8 @@ class CostModel:
         work += WORK_PER_PHRASE * max(0, phrases - PHRASES_IN_WINDOW_COST)
         if options.explain:
             work += WORK_PER_EXPLANATION * phrases
+        if options.thesaurus is not None:
+            work += THESAURUS_WORK_PER_WINDOW * windows + WORK_PER_SUBJECT * options.max_subjects
         return round(work)
 
     def exclusion_work(self, options: Options) -> int:

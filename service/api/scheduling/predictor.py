@@ -64,7 +64,7 @@ class Predictor:
     async def predict(
         self, records: Sequence[Record], options: Options, caller: Caller
     ) -> TimedResults:
-        keys = cache_keys(records, options, self._engine.fingerprint)
+        keys = cache_keys(records, options, self._fingerprint(options))
         distinct = dict(zip(keys, records, strict=True))
         cached = zip(distinct, await self._cache.get(list(distinct)), strict=True)
         found = {key: result for key, result in cached if result}
@@ -87,6 +87,17 @@ class Predictor:
         caller.reserve(_size_of(results))
         last = max(awaited.values(), key=lambda one: one.queue_seconds + one.compute_seconds)
         return TimedResults(results, False, last.queue_seconds, last.compute_seconds)
+
+    def _fingerprint(self, options: Options) -> str:
+        """Identifies the model, and the content of the thesaurus that the options name."""
+        model, thesauri = self._engine.fingerprint, self._engine.thesauri
+        if options.thesaurus is None:
+            return model
+        if options.thesaurus not in thesauri:
+            known = ", ".join(thesauri) or "none; start it with --thesaurus NAME=PATH"
+            detail = f"options.thesaurus: unknown thesaurus; this server has {known}."
+            raise ProblemError("invalid_request", detail)
+        return f"{model} {thesauri[options.thesaurus].fingerprint}"
 
 
 def _size_of(results: Iterable[EncodedResult]) -> int:

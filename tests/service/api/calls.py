@@ -4,11 +4,13 @@ import http.client
 import itertools
 import json
 from contextlib import contextmanager
+from pathlib import Path
 
 from tests.servers import wait_until
 
 SINGLE, BATCH = "/keyphrases", "/keyphrases/batch"
 JSON = {"Content-Type": "application/json"}
+THESAURUS = Path(__file__).with_name("topics.ttl")
 RECORD = {
     "id": "oai:example.org:123",
     "title": "Graph colouring with <i>neural networks</i>",

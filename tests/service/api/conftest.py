@@ -1,13 +1,14 @@
 import pytest
 
 from tests.servers import hyans_server
+from tests.service.api.calls import THESAURUS
 from tests.service.api.rigged import rigged_server
 
 
 @pytest.fixture(scope="package")
 def server():
-    """A server as a new user would start it."""
-    with hyans_server() as server:
+    """A server with the default settings, and a small thesaurus named `topics`."""
+    with hyans_server("--thesaurus", f"topics={THESAURUS}") as server:
         yield server
 
 

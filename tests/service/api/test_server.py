@@ -32,6 +32,10 @@ def test_a_work_limit_too_small_for_one_record_is_refused():
     assert "HYANS_MAX_WORK_IN_FLIGHT must be" in refusal_to_start(port=0, max_work_in_flight=10)
 
 
+def test_a_missing_thesaurus_is_named(tmp_path):
+    assert "none.ttl" in refusal_to_start("--thesaurus", f"a={tmp_path / 'none.ttl'}", port=0)
+
+
 class TestImpatientServer:
     """These run in order, since the last one ends the worker."""
 

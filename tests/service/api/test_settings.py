@@ -31,6 +31,16 @@ def test_origins_are_kept_as_browsers_send_them(monkeypatch):
     assert load_settings(cors_origin=["*"]).cors_origin == ("*",)
 
 
+def test_thesauri_are_named_in_one_variable_or_by_flags_that_override_it(monkeypatch):
+    assert load_settings().thesaurus == {}
+    monkeypatch.setenv("HYANS_THESAURUS", "stw=/my files/stw, new.ttl, mesh-2=~/mesh")
+    assert load_settings().thesaurus == {
+        "stw": Path("/my files/stw, new.ttl"),
+        "mesh-2": Path.home() / "mesh",
+    }
+    assert load_settings(thesaurus=["a=b=c.ttl"]).thesaurus == {"a": Path("b=c.ttl")}
+
+
 def test_dependent_limits_follow_the_one_that_was_set():
     assert load_settings(max_body_bytes=5000).max_record_chars == 5000
     assert load_settings(max_body_bytes=2**26).max_bytes_in_flight == 2**27
@@ -44,6 +54,11 @@ def test_dependent_limits_follow_the_one_that_was_set():
         ({"REQUEST_TIMEOUT_SECONDS": "nan"}, "HYANS_REQUEST_TIMEOUT_SECONDS"),
         ({"CORS_ORIGIN": "deposit.example.org"}, "HYANS_CORS_ORIGIN: an origin is a scheme"),
         ({"CORS_ORIGIN": "https://example.org/form"}, "with no path"),
+        ({"THESAURUS": "stw.ttl"}, "--thesaurus or HYANS_THESAURUS: write NAME=PATH"),
+        ({"THESAURUS": "a/b=stw.ttl"}, "a name holds"),
+        ({"THESAURUS": "stw="}, "write NAME=PATH"),
+        ({"THESAURUS": "a=one.ttl,a=two.ttl"}, "a is given twice"),
+        ({"THESAURUS": "keyphrases=stw.ttl"}, "keyphrases is taken"),
         ({"API_KEY": " "}, "HYANS_API_KEY: is blank"),
         ({"PORT": "tcp://127.0.0.1:8000"}, "enableServiceLinks"),
         ({"MAX_RECORD_CHARS": "9000000"}, "must not exceed HYANS_MAX_BODY_BYTES"),

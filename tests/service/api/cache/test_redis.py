@@ -10,7 +10,7 @@ import redis
 
 from tests.needs import needs_program
 from tests.servers import free_port, hyans_server, redis_server, wait_until
-from tests.service.api.calls import BATCH, SINGLE, fresh, wait_for_metric
+from tests.service.api.calls import BATCH, RECORD, SINGLE, THESAURUS, fresh, wait_for_metric
 
 ERRORS = "hyans_redis_errors_total"
 WRITABLE = "hyans_redis_writable"
@@ -91,6 +91,20 @@ def test_replicas_share_results_over_tls_and_log_no_password(store, replica):
         second = post(other, record)
         assert (second.headers["x-cache"], second.content) == ("hit", first.content)
         assert "sesame" not in other.log() + replica.log()
+
+
+def test_replicas_share_subjects_only_if_their_thesauri_have_the_same_content(store, tmp_path):
+    url = f"redis://:{IN_URL}@127.0.0.1:{store.port}/0"
+    edited = tmp_path / THESAURUS.name
+    edited.write_text(THESAURUS.read_text().replace("/topics/", "/edited/"))
+    body = RECORD | {"options": {"thesaurus": "topics", "min_score": 0}}
+    responses = []
+    for path in (THESAURUS, edited, THESAURUS):
+        with hyans_server(redis_url=url, thesaurus=f"topics={path}") as server:
+            responses.append(post(server, body))
+            server.stop()  # Lets it save the result.
+    assert [response.headers["x-cache"] for response in responses] == ["miss", "miss", "hit"]
+    assert "/edited/" in responses[1].json()["subjects"][0]["uri"]
 
 
 def test_a_batch_is_looked_up_with_one_command(store, replica):

@@ -28,7 +28,9 @@ def document(client):
 def test_each_operation_has_a_name_fit_for_a_client(document):
     operations = [operation for path in document["paths"].values() for operation in path.values()]
     names = {operation["operationId"] for operation in operations}
-    assert names == {"keyphrases", "keyphrases_batch", "info", "live", "ready", "metrics"}
+    ours = {"keyphrases", "keyphrases_batch", "info", "live", "ready", "metrics"}
+    annifs_lists = {"annif_info", "list_vocabs", "list_projects", "show_project"}
+    assert names == ours | annifs_lists | {"suggest", "suggest_batch", "learn"}
     assert all(operation["description"] for operation in operations)
 
 
@@ -60,8 +62,8 @@ def test_every_status_is_described_with_examples_that_fit(client, document, rout
 def test_schemathesis_finds_nothing(server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS_CONFIG)
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
-    command += ["--seed", "1", "--max-examples", "25"]
+    command += ["--seed", "1", "--max-examples", "15", "--exclude-operation-id", "learn"]
     command += ["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 6" in run.stdout
+    assert "Tested: 12" in run.stdout

@@ -31,6 +31,13 @@ def test_sending_records_needs_the_key(guarded, route, body):
     assert "sesame" not in guarded.log()
 
 
+def test_annifs_routes_need_the_key(guarded):
+    suggest, form = "/v1/projects/keyphrases/suggest", {"text": RECORD["title"]}
+    assert problem_of(guarded.client.get("/v1/projects")) == (401, "unauthorized")
+    assert problem_of(guarded.client.post(suggest, data=form)) == (401, "unauthorized")
+    assert guarded.client.post(suggest, data=form, headers=KEY).is_success
+
+
 def test_the_routes_without_user_data_stay_open(guarded):
     pages = ("/", "/static/icon.svg", "/docs", "/docs/assets/swagger-ui.css")
     for route in (*pages, "/health/live", "/health/ready", "/metrics"):

@@ -1,5 +1,6 @@
 # docker compose up --detach                 the service on :8000, Grafana on :3000
 # docker compose --profile gpu up --detach   the same, and a GPU replica on :8001
+# deploy/compose/thesaurus.yml adds thesauri.
 name: hyans
 
 x-locked-down: &locked-down
@@ -17,6 +18,7 @@ x-replica: &replica
   environment:
     HYANS_REDIS_URL: redis://redis:6379/0
     HYANS_API_KEY: ${HYANS_API_KEY:-}
+    HYANS_CORS_ORIGIN: ${HYANS_CORS_ORIGIN:-}
   depends_on: [redis]
   stop_grace_period: 40s # Longer than a request may take.
   networks:

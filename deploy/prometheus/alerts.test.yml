@@ -59,7 +59,7 @@ tests:
     input_series:
       - series: hyans_requests_total{namespace="small", route="/keyphrases", status="200"}
         values: 0+98x20
-      - series: hyans_requests_total{namespace="small", route="/keyphrases/batch", status="504"}
+      - series: hyans_requests_total{namespace="small", route="/v1/projects/{project_id}/suggest", status="504"}
         values: 0+2x20
       - series: hyans_requests_total{namespace="small", route="/health/live", status="200"}
         values: 0+1000x20
@@ -119,6 +119,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations: {summary: a cannot use Redis.}
+
+  - name: a failover passes, and a full Redis stays full
+    interval: 1m
+    input_series:
+      - {series: 'hyans_redis_writable{instance="a"}', values: 1 0 1x17 0x5 1 0x15}
+    alert_rule_test:
+      - {alertname: HyansRedisRefusingWrites, eval_time: 12m}
+      - alertname: HyansRedisRefusingWrites
+        eval_time: 33m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: "Redis is full or read-only, so a caches nothing new."}
 
   - name: some skipped records are normal, three in four are not
     interval: 1m

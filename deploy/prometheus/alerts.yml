@@ -32,8 +32,8 @@ groups:
 
       - alert: HyansRequestsFailing
         expr: |
-          sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*", status=~"5.."}[5m]))
-          / sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*"}[5m])) > 0.01
+          sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*|/v1/.*/suggest.*", status=~"5.."}[5m]))
+          / sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*|/v1/.*/suggest.*"}[5m])) > 0.01
         for: 10m
         labels: {severity: critical}
         annotations:
@@ -41,8 +41,8 @@ groups:
 
       - alert: HyansOverloaded
         expr: |
-          sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*", status="429"}[5m]))
-          / sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*"}[5m])) > 0.05
+          sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*|/v1/.*/suggest.*", status="429"}[5m]))
+          / sum by (namespace) (rate(hyans_requests_total{route=~"/keyphrases.*|/v1/.*/suggest.*"}[5m])) > 0.05
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -64,6 +64,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot use Redis."
+
+      - alert: HyansRedisRefusingWrites
+        # A full Redis takes a few writes whenever a key expires, so the gauge may flicker.
+        expr: avg_over_time(hyans_redis_writable[5m]) < 0.9
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Redis is full or read-only, so {{ $labels.instance }} caches nothing new."
 
       - alert: HyansRecordsUnusable
         expr: |

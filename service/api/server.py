@@ -82,7 +82,13 @@ def run_server(settings: Settings) -> None:
     settings = _within_open_file_limit(settings)
     with loading():
         cache = _choose_cache(settings)
-        engine = Engine(settings.model, settings.device, settings.threads, settings.max_windows, settings.thesaurus)
+        engine = Engine(
+            settings.model,
+            settings.device,
+            settings.threads,
+            settings.max_windows,
+            settings.thesaurus,
+        )
         _check_work_limit(engine, settings)
         for thesaurus in (None, *engine.thesauri):
             engine.predict([WARM_UP], Options(thesaurus=thesaurus))

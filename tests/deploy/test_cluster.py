@@ -22,7 +22,8 @@ def try_to_apply(cluster, objects):
 
 
 @pytest.mark.parametrize(
-    "folder", [".", "overlays/gpu", "overlays/prometheus-operator", "backfill"]
+    "folder",
+    [".", "overlays/gpu", "overlays/thesaurus", "overlays/prometheus-operator", "backfill"],
 )
 def test_the_kustomization_is_accepted(cluster, folder):
     objects = kustomize(folder).values()

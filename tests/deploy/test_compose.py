@@ -72,6 +72,15 @@ def test_a_replica_is_built_here_and_has_time_to_stop(services, monkeypatch, nam
     assert int(replica["stop_grace_period"].removesuffix("s")) > settings.request_timeout_seconds
 
 
+@pytest.mark.parametrize("name", ["hyans", "hyans-gpu"])
+def test_the_thesaurus_file_mounts_the_folder_that_it_names(name):
+    flags = ["--file", ROOT / "deploy/compose/thesaurus.yml", "--profile=gpu"]
+    replica = resolve(*flags, HYANS_THESAURUS="stw=/thesauri/stw.ttl")[name]
+    path = Settings(thesaurus=replica["environment"]["HYANS_THESAURUS"]).thesaurus["stw"]
+    assert on_the_host(replica, path) == ROOT / "thesauri/stw.ttl"
+    assert "HYANS_REDIS_URL" in replica["environment"]
+
+
 def test_redis_is_a_bounded_cache_here_and_in_kubernetes(services):
     [in_kubernetes] = kustomize(".")["Deployment/hyans-redis"]["spec"]["template"]["spec"][
         "containers"

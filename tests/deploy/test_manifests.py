@@ -70,7 +70,7 @@ def test_the_service_alone_reaches_redis():
     assert selected(objects, client["podSelector"]["matchLabels"]) == ["Deployment/hyans"]
 
 
-@pytest.mark.parametrize("folder", [".", "overlays/gpu"])
+@pytest.mark.parametrize("folder", [".", "overlays/gpu", "overlays/thesaurus"])
 def test_the_drain_fits_the_grace_period(folder):
     objects = kustomize(folder)
     settings = Settings(**settings_of(objects))  # Refuses a name that is no setting.
@@ -104,6 +104,16 @@ def test_the_operator_scrapes_under_the_job_name_that_the_alerts_expect():
 def test_the_operator_gets_the_tested_alerts():
     rule = kustomize("overlays/prometheus-operator")["PrometheusRule/hyans"]
     assert rule["spec"] == read_yaml("deploy/prometheus/alerts.yml"), "run wrap-alerts.sh"
+
+
+def test_the_thesaurus_overlay_names_a_path_on_its_volume():
+    objects = kustomize("overlays/thesaurus")
+    deployment = objects["Deployment/hyans"]
+    [path] = Settings(**settings_of(objects)).thesaurus.values()
+    mounts = container_of(deployment)["volumeMounts"]
+    [mount] = (each for each in mounts if path.is_relative_to(each["mountPath"]))
+    assert {each["name"] for each in pod_of(deployment)["volumes"]} == {mount["name"], "tmp"}
+    assert mount["readOnly"]
 
 
 def test_the_gpu_overlay_asks_for_a_gpu_and_insists_on_it():

@@ -39,14 +39,17 @@ class CostModel:
     window_tokens: int
     max_windows: int
 
+    def estimate_work(self, record: Record, options: Options) -> int:
+        """Estimates a record's work from its raw text, so that a refusal costs no cleaning."""
+        tokens = self.estimate_tokens(record)
+        windows = min(max(1, math.ceil(tokens / self.window_tokens)), self.max_windows)
+        return self.record_work(options, count_characters(record), tokens, windows)
+
     def estimate_tokens(self, record: Record) -> int:
-        """Counts the words and marks of the raw text, so that a refusal costs no cleaning."""
+        """Counts words and marks, of which numbers have several times more than prose."""
         text = " ".join(["", *record.fields().values()])
         classes = text.encode().translate(_BYTE_CLASSES)
         return classes.count(b".") + classes.count(b" a") + classes.count(b".a")
-
-    def windows_for(self, tokens: int) -> int:
-        return min(max(1, math.ceil(tokens / self.window_tokens)), self.max_windows)
 
     def window_work(self, options: Options) -> float:
         beam_width = options.beam_width or self.default_beam_width

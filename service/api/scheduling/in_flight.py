@@ -64,7 +64,7 @@ class RecordsInFlight:
         self, records: Mapping[bytes, Record], options: Options
     ) -> dict[bytes, PendingRecord]:
         """Lists the records that are not in flight yet, or refuses them for lack of room."""
-        work = {key: self._estimate_work(record, options) for key, record in records.items()}
+        work = {key: self._cost.estimate_work(record, options) for key, record in records.items()}
         exclusion_work = self._cost.exclusion_work(options)
         request_work = sum(work.values()) + exclusion_work
         largest = self._work.largest_request
@@ -85,11 +85,6 @@ class RecordsInFlight:
         if new:
             self._work.check(min(sum(pending.work for pending in new.values()), largest))
         return new
-
-    def _estimate_work(self, record: Record, options: Options) -> int:
-        tokens = self._cost.estimate_tokens(record)
-        windows = self._cost.windows_for(tokens)
-        return self._cost.record_work(options, count_characters(record), tokens, windows)
 
     def _add(self, key: bytes, pending: PendingRecord) -> None:
         self._pending[key] = pending

@@ -24,7 +24,12 @@ def test_each_thesaurus_is_a_project_and_so_are_free_keyphrases(annif, client):
     project = annif.get_project("topics")
     assert (project["language"], project["is_trained"]) == ("en", True)
     assert client.get("/v1/vocabs").json() == {"vocabs": [project["vocab"]]}
-    assert project["vocab"] == {"vocab_id": "topics", "languages": ["en"], "size": 4, "loaded": True}
+    assert project["vocab"] == {
+        "vocab_id": "topics",
+        "languages": ["en"],
+        "size": 4,
+        "loaded": True,
+    }
 
 
 def test_suggestions_are_the_subjects_that_our_own_route_gives(annif, client):
@@ -78,7 +83,9 @@ def test_a_batch_keeps_its_order_and_ids_and_an_empty_text_gets_nothing(annif):
 def test_a_title_in_the_metadata_is_read(annif, client):
     form = {"text": TEXT, "metadata_title": "Minimum wages", "metadata_author": "Ignored"}
     results = client.post(SUGGEST, data=form).json()["results"]
-    (same,) = annif.suggest_batch("topics", [{"text": TEXT, "metadata": {"title": "Minimum wages"}}])
+    (same,) = annif.suggest_batch(
+        "topics", [{"text": TEXT, "metadata": {"title": "Minimum wages"}}]
+    )
     assert same["results"] == results != annif.suggest("topics", TEXT)
 
 

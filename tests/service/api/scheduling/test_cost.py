@@ -5,7 +5,7 @@ import pytest
 from model.record import Record
 from model.text.tokens import LATEST
 from service.api.scheduling.admission import LARGE_REQUESTS_SHARE
-from service.api.scheduling.cost import CostModel, count_characters
+from service.api.scheduling.cost import CostModel
 from service.engine.options import Options
 
 COST = CostModel(default_beam_width=5, window_tokens=384, max_windows=16)
@@ -17,9 +17,7 @@ WHOLE_RANKING = {"min_score": 0, "max_present": 100, "max_absent": 100}
 
 
 def work(record, **options):
-    tokens = COST.estimate_tokens(record)
-    windows = COST.windows_for(tokens)
-    return COST.record_work(Options(**options), count_characters(record), tokens, windows)
+    return COST.estimate_work(record, Options(**options))
 
 
 @pytest.mark.parametrize(
@@ -60,5 +58,6 @@ def test_ordinary_requests_are_admitted(record, count, options):
     assert count * work(record, **options) <= LARGEST_REQUEST
 
 
-def test_a_large_batch_of_numbers_is_not():
-    assert 200 * work(Record(text="12 7 40 " * 5000), beam_width=1) > 0.9 * LARGEST_REQUEST
+def test_numbers_are_more_work_than_prose_of_the_same_length():
+    numbers, prose = ("12 7 40 " * 1000)[:8000], (SENTENCE * 100)[:8000]
+    assert work(Record(text=numbers)) >= 2 * work(Record(text=prose))

@@ -39,6 +39,7 @@ def create_app(
         separate_input_output_schemas=False,
         redirect_slashes=False,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # We keep our own.
         static_url="/docs/assets",
     )
     app.state.context = AppContext(settings, engine, predictor, is_draining)

@@ -57,7 +57,6 @@ class ConnectionLimits:
         self._max_connections = settings.max_connections
         self._idle_seconds = settings.idle_seconds
         self._reader_seconds = min(settings.idle_seconds, settings.request_timeout_seconds)
-        self._upload_seconds = settings.idle_seconds + settings.request_timeout_seconds
 
     def protocol_class(self) -> type[Connection]:
         """Makes the class that uvicorn is to create for each new connection."""
@@ -78,10 +77,7 @@ class ConnectionLimits:
             if connection.has_unread_answer:
                 if waited > self._reader_seconds:
                     connection.drop("stalled")
-            elif connection.is_idle:
-                if waited > self._idle_seconds:
-                    connection.drop("idle")
-            elif connection.is_uploading and waited > self._upload_seconds:
+            elif connection.is_idle and waited > self._idle_seconds:
                 connection.drop("idle")
 
     def _make_room(self, connections: Collection[Connection]) -> None:

@@ -1,14 +1,16 @@
-"""Counts the bytes that each request holds, from its upload until its answer has been sent.
+"""Keeps each request's deadline, and counts its bytes until its answer has been sent.
 
-This is a middleware because it must see every byte, however a route reads its body: FastAPI
+This is a middleware because it must cover the upload however a route reads its body: FastAPI
 reads a declared form before it runs any dependency.
 """
 
 import asyncio
 from contextlib import suppress
 
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from service.api.http.errors import respond_to_error
 from service.api.problems import ProblemError
 from service.api.scheduling.admission import Capacity
 from service.api.settings import Settings
@@ -24,6 +26,7 @@ class TransferMiddleware:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._max_body_bytes = settings.max_body_bytes
+        self._seconds = settings.request_timeout_seconds
         self._bytes = Capacity(settings.max_bytes_in_flight, SMALL_BODY_BYTES)
         metrics.BYTES_IN_FLIGHT.set_function(lambda: self._bytes.taken)
 
@@ -34,9 +37,29 @@ class TransferMiddleware:
         transfer = Transfer(scope, receive, send, self._bytes, self._max_body_bytes)
         scope[TRANSFER] = transfer
         try:
-            await self._app(scope, transfer.receive, transfer.send)
+            if not await self._run_within_deadline(scope, transfer):
+                detail = f"No answer within {self._seconds:g} s. Try again, or send less at once."
+                problem = ProblemError("deadline_exceeded", detail)
+                response = await respond_to_error(Request(scope), problem)
+                await response(scope, transfer.receive, transfer.send)
         finally:
             transfer.release()
+
+    async def _run_within_deadline(self, scope: Scope, transfer: "Transfer") -> bool:
+        """Runs the app, and tells whether it began its answer in time."""
+
+        async def send(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                deadline.reschedule(None)  # The connection's own limits deal with a slow reader.
+            await transfer.send(message)
+
+        try:
+            async with asyncio.timeout(self._seconds) as deadline:
+                await self._app(scope, transfer.receive, send)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+        return not deadline.expired()
 
 
 class Transfer:

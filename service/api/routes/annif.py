@@ -19,7 +19,7 @@ from service.api.http.schemas import BatchRecord
 from service.api.http.validation import check_batch_size, describe_faults, to_record
 from service.api.problems import ProblemError
 from service.api.routes import annif_schemas as annif
-from service.api.routes.context import AppContext, Context, results_response
+from service.api.routes.context import AppContext, context_of, results_response
 from service.api.settings import KEYPHRASE_PROJECT
 from service.api.telemetry.middleware import LOG_FIELDS
 from service.engine.options import Options
@@ -56,9 +56,9 @@ router = APIRouter(prefix="/v1", tags=["annif"], responses=problem_responses("un
 
 
 async def _known_project(
-    project_id: Annotated[str, Path(examples=[KEYPHRASE_PROJECT])], context: Context
+    project_id: Annotated[str, Path(examples=[KEYPHRASE_PROJECT])], request: Request
 ) -> str:
-    if project_id not in (known := _project_ids(context)):
+    if project_id not in (known := _project_ids(context_of(request))):
         raise ProblemError("not_found", f"Project not found. The projects are {', '.join(known)}.")
     return project_id
 
@@ -73,26 +73,30 @@ async def annif_info(request: Request) -> annif.AnnifInfo:
 
 
 @router.get("/vocabs")
-async def list_vocabs(context: Context) -> annif.AnnifVocabularies:
+async def list_vocabs(request: Request) -> annif.AnnifVocabularies:
     """The loaded thesauri."""
+    context = context_of(request)
     return {"vocabs": [_vocabulary(context, name) for name in context.engine.thesauri]}
 
 
 @router.get("/projects")
-async def list_projects(context: Context) -> annif.AnnifProjects:
+async def list_projects(request: Request) -> annif.AnnifProjects:
     """A project for each thesaurus, and `keyphrases` for free phrases."""
+    context = context_of(request)
     return {"projects": [_project(context, name) for name in _project_ids(context)]}
 
 
 @router.get("/projects/{project_id}", responses=problem_responses("not_found"))
-async def show_project(project: ProjectId, context: Context) -> annif.AnnifProject:
+async def show_project(project: ProjectId, request: Request) -> annif.AnnifProject:
     """One project."""
+    context = context_of(request)
     return _project(context, project)
 
 
 @router.post("/projects/{project_id}/suggest", **_SUGGEST_DOCS)
-async def suggest(project: ProjectId, request: Request, context: Context) -> Response:
+async def suggest(project: ProjectId, request: Request) -> Response:
     """Subjects or keyphrases for one text, best first."""
+    context = context_of(request)
     form = _validate(annif.SuggestForm, await read_form(request))
     record = to_record(BatchRecord(title=form.metadata_title, text=form.text), context.settings)
     results = await _predict(request, context, project, [record], form)
@@ -101,8 +105,9 @@ async def suggest(project: ProjectId, request: Request, context: Context) -> Res
 
 
 @router.post("/projects/{project_id}/suggest-batch", **_SUGGEST_BATCH_DOCS)
-async def suggest_batch(project: ProjectId, request: Request, context: Context) -> Response:
+async def suggest_batch(project: ProjectId, request: Request) -> Response:
     """Subjects or keyphrases for up to 32 texts, in the same order."""
+    context = context_of(request)
     settings = context.settings
     parameters = _validate(annif.SuggestParameters, dict(request.query_params))
     documents = _validate(annif.SuggestBatchRequest, await read_json(request, settings)).documents

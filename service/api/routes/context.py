@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
 from model.record import Record
 from service.api.encoded_result import EncodedResult
@@ -38,12 +37,10 @@ class AppContext:
         return timed.results
 
 
-async def _context_of(request: Request) -> AppContext:
+def context_of(request: Request) -> AppContext:
+    """Finds the running server's context. As a dependency this would slow every cache hit."""
     context: AppContext = request.app.state.context
     return context
-
-
-Context = Annotated[AppContext, Depends(_context_of)]
 
 
 def results_response(request: Request, body: bytes, results: Sequence[EncodedResult]) -> Response:

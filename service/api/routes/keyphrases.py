@@ -13,7 +13,7 @@ from service.api.http.openapi import prediction_route
 from service.api.http.schemas import BatchRecord, BatchRequest, BatchResponse, KeyphrasesRequest
 from service.api.http.validation import RejectedRecord, read_batch, read_single
 from service.api.problems import PROBLEM_TYPES, ProblemError
-from service.api.routes.context import Context, results_response
+from service.api.routes.context import context_of, results_response
 from service.api.telemetry.middleware import LOG_FIELDS
 from service.engine.options import Options
 from service.engine.results import Keyphrase, Result, Span, answered, failed
@@ -53,8 +53,9 @@ router = APIRouter(tags=["keyphrases"])
 
 
 @router.post("/keyphrases", summary="One record", **_SINGLE_DOCS)
-async def keyphrases(request: Request, context: Context) -> Response:
+async def keyphrases(request: Request) -> Response:
     """The present and absent keyphrases of one record, and its subjects if asked for."""
+    context = context_of(request)
     record, options = read_single(await read_json(request, context.settings), context.settings)
     (result,) = await context.predict(request, [record], options)
     if result.error:
@@ -65,8 +66,9 @@ async def keyphrases(request: Request, context: Context) -> Response:
 
 
 @router.post("/keyphrases/batch", summary="Many records", **_BATCH_DOCS)
-async def keyphrases_batch(request: Request, context: Context) -> Response:
+async def keyphrases_batch(request: Request) -> Response:
     """One result for each record, in the same order. A bad record fails alone."""
+    context = context_of(request)
     items, options = read_batch(await read_json(request, context.settings), context.settings)
     records = [item for item in items if isinstance(item, Record)]
     predicted = iter(await context.predict(request, records, options))

@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from service.api.http.openapi import problem_responses
 from service.api.http.schemas import Health, Info, Limits, ThesaurusInfo
 from service.api.problems import ProblemError
-from service.api.routes.context import Context
+from service.api.routes.context import context_of
 from service.api.telemetry.metrics import REGISTRY
 from service.engine.options import Options
 
@@ -15,25 +15,26 @@ router = APIRouter(tags=["status"])
 
 
 @router.get("/health/live", responses=problem_responses("not_ready"))
-async def live(context: Context) -> Health:
+async def live(request: Request) -> Health:
     """Fails when the inference worker is dead or stuck. Redis plays no part."""
-    if not context.predictor.worker.is_alive():
+    if not context_of(request).predictor.worker.is_alive():
         detail = "The inference worker is dead or stuck. Restart the server."
         raise ProblemError("not_ready", detail)
     return Health(status="ok")
 
 
 @router.get("/health/ready", responses=problem_responses("not_ready"))
-async def ready(context: Context) -> Health:
+async def ready(request: Request) -> Health:
     """Passes from warm-up until SIGTERM, while the server is live. Redis plays no part."""
-    if context.is_draining():
+    if context_of(request).is_draining():
         raise ProblemError("not_ready", "The server is shutting down. Use another replica.")
-    return await live(context)
+    return await live(request)
 
 
 @router.get("/info")
-async def info(request: Request, context: Context) -> Info:
+async def info(request: Request) -> Info:
     """The version, the model, the defaults of the options, the limits and the thesauri."""
+    context = context_of(request)
     engine, settings = context.engine, context.settings
     return Info(
         version=request.app.version,

@@ -22,7 +22,8 @@ WORK_PER_CHARACTER = 0.001  # Cleaning and tokenising, for the costliest kinds o
 # The cost of a window includes this much of its text, and this many phrases.
 CHARACTERS_IN_WINDOW_COST = 3000
 PHRASES_IN_WINDOW_COST = 5
-TOKENS_PER_CANDIDATE = 2  # A text has at most about this many times fewer candidates than tokens.
+# However many phrases are asked for, a short text has few candidates.
+TOKENS_PER_CANDIDATE = 3
 LEAST_CANDIDATES = 20
 
 # Past ASCII, these bytes open the UTF-8 of most punctuation and symbols.

@@ -8,7 +8,8 @@ import pytest
 
 from tests.service.api.calls import BATCH, SINGLE
 
-# The schema cannot say that a record needs words, nor that a bad one in a batch is still a 200.
+# The schema cannot say that a record needs words, which thesauri are loaded, or that a bad record
+# in a batch is still a 200.
 SCHEMATHESIS_CONFIG = """
 [[operations]]
 include-path = "/keyphrases"
@@ -16,6 +17,7 @@ checks.positive_data_acceptance.expected-statuses = [200, 422]
 
 [[operations]]
 include-path = "/keyphrases/batch"
+checks.positive_data_acceptance.expected-statuses = [200, 422]
 checks.negative_data_rejection.enabled = false
 """
 

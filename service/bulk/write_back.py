@@ -31,6 +31,8 @@ class WriteBackWriter:
             raise HyansError("there are no records to write back")
         assert first.source, "the input is read with its source"
         name, header = first.source.format, first.source.header
+        if name == "jsonl" and not first.source.text:
+            name = "json"  # Its lines are whole documents, such as pages of an API, not records.
         if not FORMATS[name].write_back:
             raise HyansError(
                 f"{first.file} is in the format {name}, and --write-back can write only {WRITABLE}"
@@ -81,7 +83,8 @@ class WriteBackWriter:
         if not additions and not source.header:  # A table's row gets our columns even so.
             return Amended.unchanged(source)
         amend = FORMATS[source.format].write_back
-        if not amend or (additions and not source.text):
+        assert amend, "the format has been checked"
+        if additions and not source.text:
             raise CannotAmendError("it shares its place in the file with other records")
         return amend(source, additions, notify)
 

@@ -15,7 +15,6 @@ from model.formats.write_back.cells import JOINER, csv_line, without_formulas
 ROWS_IN_AN_IMPORT = 1000  # DSpace's default limit.
 
 _FIELD = re.compile(r"\w+\.[\w-]+(?:\.[\w-]+)?(?:\[[\w-]*\])?")
-_ITEM_ID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|\d+")  # Or before 6.0.
 _AUTHORITY = "::"  # As in `Wheat::sh85146348::600`.
 
 
@@ -28,7 +27,7 @@ def import_header(field: str) -> bytes:
 
 def check_export(columns: list[str], field: str, notify: Notify) -> None:
     """Refuses a table from which a safe import cannot be made."""
-    if "id" not in columns:
+    if "id" not in map(str.casefold, columns):
         raise HyansError("--into needs a DSpace export, and this table has no column named id")
     if field in columns:
         return
@@ -58,8 +57,8 @@ def import_row(field: str, source: Source, additions: Additions, notify: Notify)
     if not terms:
         return Amended.left_out()
 
-    item_id = dict(cells).get("id", "").strip()
-    if not _ITEM_ID.fullmatch(item_id):
+    item_id = next((cell.strip() for column, cell in cells if column.casefold() == "id"), "")
+    if not item_id[:1].isalnum():  # With `+` or nothing, DSpace would create a new item.
         raise CannotAmendError(f"{item_id!r} is not the id of a DSpace item")
     if len(source.cells) < len(source.header.names) and not source.text.endswith(("\n", "\r")):
         raise CannotAmendError("the file ends within its row, so old values may be missing")

@@ -32,8 +32,8 @@ def encode_marc8(text: str) -> bytes:
 def _codes_of(character: str) -> Iterator[tuple[int, int]]:
     """The character sets and bytes for one character. A diacritic comes before its letter."""
     codes = _code_table()
-    letter, *diacritics = unicodedata.normalize("NFD", character)
-    parts = [character] if character in codes else [*diacritics, letter]
+    decomposed = unicodedata.normalize("NFD", character)
+    parts = character if character in codes else decomposed[1:] + decomposed[0]
     if unicodedata.combining(character) or not all(part in codes for part in parts):
         return ((_ASCII, byte) for byte in f"&#x{ord(character):04X};".encode())
     return (codes[part] for part in parts)

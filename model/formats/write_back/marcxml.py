@@ -67,7 +67,7 @@ def _element(field: MarcField, like: re.Match[str]) -> str:
         f'{before_subfield}<{prefix}subfield code="{code}">{_text(value)}</{prefix}subfield>'
         for code, value in field.subfields
     )
-    first, second = field.indicators
+    first, second = field.indicators[0], field.indicators[1]
     return (
         f"{_trailing_space(like.string[: like.start()])}"
         f'<{prefix}datafield{namespaces} tag="{field.tag}" ind1="{first}" ind2="{second}">'

@@ -109,6 +109,7 @@ def test_lines_that_cannot_take_our_key_pass_through_and_are_reported():
     ("name", "data"),
     [
         ("in.json", b'[\n{"title": "Wheat"},\n{"title": "Rye"}\n]'),
+        ("in.jsonl", b'{"results": [{"title": "Wheat"}, {"title": "Rye"}]}\n'),
         ("in.xml", b"<record><dc><title>Wheat</title></dc></record>"),
         ("in.txt", b"Deep roots help wheat."),
     ],

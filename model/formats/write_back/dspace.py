@@ -31,7 +31,7 @@ def check_export(columns: list[str], field: str, notify: Notify) -> None:
         raise HyansError("--into needs a DSpace export, and this table has no column named id")
     if field in columns:
         return
-    if similar := [column for column in columns if _spelling(column) == _spelling(field)]:
+    if similar := [column for column in columns if _letters(column) == _letters(field)]:
         raise HyansError(f"--into {field!r} is spelt {similar[0]!r} in the export")
     others = ", ".join(column for column in columns if _bare(column) == _bare(field))
     notify(
@@ -81,5 +81,5 @@ def _bare(column: str) -> str:
     return column.partition("[")[0]
 
 
-def _spelling(column: str) -> str:
-    return column.casefold().replace("-", "_")
+def _letters(column: str) -> str:
+    return re.sub(r"[\W_]", "", column.casefold())

@@ -83,6 +83,7 @@ def test_a_field_that_the_export_lacks_comes_with_a_warning():
         (b"id,dc.title\n1,Wheat\n", "subject", "must name a field"),
         (b"handle,dc.title\n1,Wheat\n", FIELD, "no column named id"),
         (b"id,dc.title,dc.subject[en_US]\n1,Wheat,Rye\n", "dc.subject[en_us]", "is spelt"),
+        (b"id,Title,DC Subject en US\n1,Wheat,Rye\n", FIELD, "is spelt"),
     ],
 )
 def test_an_import_that_could_not_work_is_refused(data, field, cause):

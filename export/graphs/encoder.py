@@ -123,13 +123,16 @@ def _rows(vectors: Value, positions: Value, size: int) -> Value:
 
 
 def _span_logits(states: Value) -> Value:
+    """Scores the spans. They outnumber the tokens, so it passes over them as seldom as it can."""
     graph = states.graph
+    starts, lasts = (graph.input(name, INT, SPANS) for name in ("span_starts", "span_lasts"))
     features = graph.input("span_features", FLOAT, [*SPANS, PHRASE_FEATURES])
-    hidden = graph.linear("span_head.features", features)
-    for layer, name in (("opening", "span_starts"), ("closing", "span_lasts")):
-        edges = graph.linear(f"span_head.{layer}", states)
-        hidden = hidden + _rows(edges, graph.input(name, INT, SPANS), SPAN_SIZE)
-    return graph.linear("span_head.score", hidden.op("Relu")).reshape(0, 0)
+    opening = graph.linear("span_head.opening", states) + graph.weight("span_head.features.bias")
+    closing = graph.linear("span_head.closing", states)
+    edges = _rows(opening, starts, SPAN_SIZE) + _rows(closing, lasts, SPAN_SIZE)
+    weight = graph.weight("span_head.features.weight").permute(1, 0)
+    hidden = features.reshape(-1, PHRASE_FEATURES).op("Gemm", weight, edges.reshape(-1, SPAN_SIZE))
+    return graph.linear("span_head.score", hidden.op("Relu")).op("Reshape", starts.op("Shape"))
 
 
 def _subject_logits(states: Value, vectors: Value, mask: Value) -> Value:

@@ -26,6 +26,7 @@ class HyperbolicCells:
             parts = (graph.weight(f"{name}.{parameter}").unsqueeze(0) for name in names)
             return graph.op("Concat", *parts, axis=0)
 
+        self.cells = len(names)
         self.size = graph.stored[f"{names[0]}.biases"].shape[1]
         self.scale = math.sqrt(self.size)
         self.radius, self.step_radius = architecture.operand_radius, architecture.step_radius
@@ -52,15 +53,29 @@ class HyperbolicCells:
 
     def _project(self, inputs: Value) -> list[Point]:
         """Gives U ⊗ x for the gates and for the candidate, which share its nodes."""
-        time, vector, unit = ball.bounded_exp0(inputs @ self.input_weights, self.radius)
+        time, vector, unit = ball.bounded_exp0(
+            self._times(inputs, self.input_weights, 3), self.radius
+        )
         assert isinstance(unit, Value)
         return list(map(Point, _by_part(time), _by_part(vector), _by_part(unit)))
 
     def _affine(self, part: int, state: Value, from_input: Point) -> Point:
         """Gives W ⊗ h ⊕ U ⊗ x ⊕ b, for the gates or for the candidate."""
-        from_state = ball.bounded_exp0_in_ball(state @ self.state_weights[part], self.radius)
+        product = self._times(state, self.state_weights[part], 2 if part == GATES else 1)
+        from_state = ball.bounded_exp0_in_ball(product, self.radius)
         both, bias = ball.mobius_add(from_state, from_input), self.biases[part]
         return ball.mobius_add(both.in_ball(), bias, both.vector @ bias.vector.permute(0, 1, 3, 2))
+
+    def _times(self, x: Value, weights: Value, matrices: int) -> Value:
+        """Multiplies [cells, 1, rows, m] by [cells, matrices, m, n].
+
+        ONNX Runtime packs a plain matrix once, at loading, but a stack of them at every call. So
+        a lone cell, whose weights are large, spends a few more nodes to keep them apart.
+        """
+        if self.cells > 1:
+            return x @ weights
+        first, *others = (x @ weights.take(0).take(index) for index in range(matrices))
+        return first.join(*others, axis=1) if others else first
 
 
 def _by_part(stacked: Value) -> list[Value]:

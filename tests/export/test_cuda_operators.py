@@ -18,7 +18,7 @@ ANY = NUMBERS | {"BOOL", "INT8", "INT16", "UINT8", "UINT16", "UINT32", "UINT64"}
 TABLE_OPSET = 18
 TABLE = {
     "Exp GRU HardSigmoid Log MatMul Neg ReduceMean Relu Sigmoid Softmax Softsign": FLOATS,
-    "Sqrt Sum Tanh": FLOATS,
+    "Gemm Sqrt Sum Tanh": FLOATS,
     "Add Div Equal Greater GreaterOrEqual Less Max Min Mul ReduceSum Sub TopK Where": NUMBERS,
     "Cast Concat Expand Gather GatherElements Identity Reshape Scan ScatterElements": ANY,
     "Shape Slice Split Squeeze Transpose Unsqueeze": ANY,

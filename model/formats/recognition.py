@@ -29,8 +29,8 @@ _UNSUPPORTED_TEXT = {
     "Ovid's plain-text export": r"^<1>$(?s:.*)^<2>$",
 }
 # Other databases' plain-text exports label each record's title and abstract.
-_TITLE_LABEL = re.compile(r"(?m)^ *(?:(?:Title|TITLE)(?: *:|$)|(?:TI|T1)(?::| +-|  ))")
-_ABSTRACT_LABEL = re.compile(r"(?m)^ *(?:(?:Abstract|ABSTRACT)(?: *:|$)|(?:AB|N2)(?::| +-|  ))")
+_TITLE_LABEL = re.compile(r"(?m)^ *(?:(?:Title|TITLE)(?: *:|$)|(?:TI|T1)(?::| *-|  ))")
+_ABSTRACT_LABEL = re.compile(r"(?m)^ *(?:(?:Abstract|ABSTRACT)(?: *:|$)|(?:AB|N2)(?::| *-|  ))")
 
 
 def binary_format(head: bytes, name: str, forced: FileFormat | None) -> FileFormat | None:

@@ -13,6 +13,7 @@ from model.formats.common.rows import BadRowError, Row, UnreadableFileError, bad
 from model.record import Record
 from model.text.cleaning import clean
 
+MOST_PREAMBLE_CHARACTERS = 1000
 KEY = "@key"  # Stands among an entry's fields for its citation key.
 LAYOUT: Layout[str] = Layout(
     id=(KEY, "doi"),
@@ -27,43 +28,58 @@ _BLOCK_OR_COMMENT = re.compile(rf"%[^\r\n]*|(?<!\w){_BLOCK}")
 _AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\s,{}]*,"
 _MARK = re.compile(rf'\\.|[{{}})"]|(?P<next>{_AT_LINE_START})')
 _SIGNATURE = re.compile(r"(?im)^\s*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
+_LACKS_COMMA = "the entry lacks a comma between two fields"
+_NO_RECORDS = ("comment", "preamble")
+_BARE_VALUE = re.compile(r'[=#]\s*([^\s,#{}()"]+)')
+_COMMENTED_LINE = re.compile(r'(?<=[,}"])[ \t]*(?:(?:\r\n?|\n)[ \t]*%[^\r\n]*)+')
+_FURTHER_FIELDS = re.compile(r"\s*,?\s*[\w-]+\s*=|[^@%\r\n]{0,10000}\}\s*,")
 _VALUE_MARK = re.compile(r'\\.|[{}"#]')
 
 
 def is_bibtex(file: InputFile) -> bool:
-    """Whether an entry comes early, after the comments: a paper may end in one of its own."""
-    head = LINE_END.sub("\n", file.head())
-    return bool(_SIGNATURE.search(re.sub(r"(?m)^%.*", "", head).lstrip()[:1000]))
+    """Whether a file opens with an entry, or soon has several: a paper may quote one."""
+    text = re.sub(r"(?m)^%.*", "", LINE_END.sub("\n", file.head())).lstrip()
+    starts = [found.start() for found in _SIGNATURE.finditer(text)]
+    if not starts or starts[0] > MOST_PREAMBLE_CHARACTERS:
+        return False
+    return text.startswith(("@", "Scopus")) or len(starts) > 1 or file.suffix == ".bib"
 
 
 def bibtex_rows(file: InputFile) -> Iterator[Row]:
-    cursor = file.cursor
-    layout = LAYOUT.overridden({field: name.lower() for field, name in file.names.given().items()})
+    cursor, unseen = file.cursor, file.names.given()
+    layout = LAYOUT.overridden({field: name.lower() for field, name in unseen.items()})
     macros: dict[str, str] = {}
-    has_blocks = file.head().lstrip().startswith("%")
+    lacks_blocks = not file.head().lstrip().startswith("%")
     while block := cursor.seek(_BLOCK_OR_COMMENT):
         if not block["type"]:
             cursor.advance(len(block[0]))
             continue
-        has_blocks = True
+        lacks_blocks = False
         line, start, kind = cursor.line, cursor.consumed, block["type"].lower()
         try:
             text = _read_block(cursor, block)
             if kind == "string":
-                macros |= _fields(text, macros)
-            elif kind not in ("comment", "preamble"):
-                used = {word: macros[word] for word in _words(text, macros)}
-                yield Row(line, partial(_record, text, used, layout), cursor.span_from(start))
+                macros |= {name: values[0] for name, values in _fields(text, macros).items()}
+            elif kind not in _NO_RECORDS:
+                unseen = {f: name for f, name in unseen.items() if not _has_field(text, name)}
+                read = partial(_record, text, _used(macros, text), layout)
+                yield Row(line, read, cursor.span_from(start))
         except BadRowError as error:
-            if kind not in ("comment", "preamble"):
+            if kind not in _NO_RECORDS:
                 yield bad_row(line, str(error), span=cursor.span_from(start))
-    if not has_blocks:
+    if lacks_blocks:
         raise UnreadableFileError("it is not BibTeX")
+    file.report_unseen(unseen)
 
 
-def _words(text: str, macros: dict[str, str]) -> set[str]:
+def _has_field(entry: str, name: str) -> bool:
+    return bool(re.search(rf"[\s,]{re.escape(name)}\s*=", entry, re.IGNORECASE))
+
+
+def _used(macros: dict[str, str], entry: str) -> dict[str, str]:
     """The macros that an entry may use, so that it need not carry all of the file's."""
-    return macros.keys() & re.findall(r"[=#]\s*([^\s,#{}()\"]+)", text.lower()) if macros else set()
+    words = _BARE_VALUE.findall(entry.lower()) if macros else []
+    return {word: macros[word] for word in words if word in macros}
 
 
 def _read_block(cursor: Cursor, block: re.Match[str]) -> str:
@@ -75,6 +91,8 @@ def _read_block(cursor: Cursor, block: re.Match[str]) -> str:
     while (mark := cursor.seek(_MARK)) and not mark["next"]:
         cursor.advance(len(mark[0]))
         if depth == 0 and mark[0] == closer and (closer == "}" or not is_quoted):
+            if _FURTHER_FIELDS.match(cursor.peek(10_100)):
+                raise BadRowError("a closing brace too many ends the entry before its last field")
             return cursor.since_mark()
         if depth == 0 and mark[0] == '"':
             is_quoted = not is_quoted
@@ -84,7 +102,7 @@ def _read_block(cursor: Cursor, block: re.Match[str]) -> str:
 
 
 def _record(text: str, macros: dict[str, str], layout: Layout[str]) -> Record:
-    fields = _repeated_fields(text, macros)
+    fields = _fields(text, macros)
 
     def select(name: str) -> list[str]:
         values = fields.get(name, [])
@@ -95,11 +113,7 @@ def _record(text: str, macros: dict[str, str], layout: Layout[str]) -> Record:
     return gather(layout, select, first_text(layout.id, select)).choose()
 
 
-def _fields(text: str, macros: dict[str, str]) -> dict[str, str]:
-    return {name: values[-1] for name, values in _repeated_fields(text, macros).items()}
-
-
-def _repeated_fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
+def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
     """Parses an entry or a `@string`. Some producers give each keyword a field of its own."""
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
@@ -107,7 +121,7 @@ def _repeated_fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its warnings become errors here.
     kind, opener, rest = re.split(r"([{(])", text, maxsplit=1)
     kind = re.sub(r"[\s-]", "", kind)  # Scopus writes `@Conference paper{`.
-    rest = re.sub(r"(?<=,)\s*[\r\n]\s*%[^\r\n]*", "", rest)  # A field that is commented out.
+    rest = _COMMENTED_LINE.sub("", rest)
     block = Splitter(kind + opener + rest).split().blocks[0]
     if isinstance(block, model.DuplicateFieldKeyBlock):
         block = block.ignore_error_block or block
@@ -127,6 +141,8 @@ def _expanded(value: str, macros: dict[str, str]) -> str:
     for part in map(str.strip, _parts(value)):
         if part[:1] + part[-1:] in ("{}", '""'):
             pieces.append(part[1:-1])
+        elif "=" in part:
+            raise BadRowError(_LACKS_COMMA)
         else:
             pieces.append(macros.get(part.lower(), part))
     return " ".join("".join(pieces).split())
@@ -141,7 +157,7 @@ def _parts(value: str) -> Iterator[str]:
             yield value[start : mark.start()]
             start, is_closed = mark.end(), False
         elif is_outside and is_closed:  # The next field has been taken for part of this one.
-            raise BadRowError("the entry lacks a comma between two fields")
+            raise BadRowError(_LACKS_COMMA)
         elif depth == 0 and mark[0] == '"':
             is_quoted, is_closed = not is_quoted, True
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from model.formats.common.choosing import first_text, gather
+from model.formats.common.choosing import first_text, gather, joined_abstract
 from model.formats.common.cursor import LINE_END, MAX_ROW_CHARACTERS, TOO_LONG, Cursor
 from model.formats.common.input_file import InputFile
 from model.formats.common.layouts import Layout
@@ -27,15 +27,17 @@ class TaggedFormat:
     closer: str | None
     layout: Layout[str]
     listed: tuple[str, ...] = ()  # The tags whose further lines are further values.
+    loose_tag: re.Pattern[str] | None = None  # For the records whose first line needs it.
 
     def recognise(self, file: InputFile) -> bool:
         return bool(self.signature.search(LINE_END.sub("\n", file.head()[:2000].lstrip())))
 
     def rows(self, file: InputFile) -> Iterator[Row]:
         layout = self.layout.overridden({f: tag.upper() for f, tag in file.names.given().items()})
-        found = False
+        found, unseen = False, file.names.given()
         for citation in self._citations(file.cursor):
             found = True
+            unseen = {f: tag for f, tag in unseen.items() if tag.upper() not in citation.values}
             span = Span(citation.start, citation.end)
             if span.end - span.start > MAX_ROW_CHARACTERS:
                 yield bad_row(citation.line, TOO_LONG)
@@ -46,12 +48,16 @@ class TaggedFormat:
                 yield Row(citation.line, partial(_record, citation.values, layout), span)
         if not found:
             raise UnreadableFileError(f"it is not {self.title}")
+        file.report_unseen(unseen)
 
     def _citations(self, cursor: Cursor) -> Iterator["_Citation"]:
         """Groups the lines by record. Text between records, such as Ovid's links, is passed."""
-        citation = None
+        citation, pattern = None, self.tag
         for number, span, line in _lines(cursor):
-            start = self.tag.match(line)
+            if self.loose_tag and line.lstrip().startswith(self.openers):
+                is_loose = self.loose_tag.match(line) and not self.tag.match(line)
+                pattern = self.loose_tag if is_loose else self.tag
+            start = pattern.match(line)
             tag = start[1].strip() if start else None
             if citation and tag and self._opens_another(citation, tag):
                 yield citation
@@ -120,6 +126,8 @@ def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
             texts = [text.partition("/")[0] for text in texts]
         if tag in layout.keyphrases + layout.headings:  # An asterisk marks a major topic.
             texts = [text.removeprefix("*") for text in texts]
+        if tag in layout.abstract and len(texts) > 1:  # Its paragraphs, or its translations.
+            return [joined_abstract(texts)]
         return texts
 
     return gather(layout, select, first_text(layout.id, select)).choose()
@@ -127,9 +135,9 @@ def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
 
 RIS = TaggedFormat(
     title="RIS",
-    signature=re.compile(r"(?m)^[ \t]*TY {1,2}- ?\w"),
-    # Some producers put one space before the hyphen. Such a line might also be "UV - B rays".
-    tag=re.compile(r"[ \t]*([A-Z][A-Z\d](?=  -)|(?!UV)[A-Z][A-Z\d](?= -\s)|ER(?= ?-?\s*$)) *-?"),
+    signature=re.compile(r"(?m)^[ \t]*TY\s{1,3}-\s?\w"),
+    tag=re.compile(r"[ \t]*([A-Z][A-Z\d](?=  -)|ER(?= ?-?\s*$)) *-?"),
+    loose_tag=re.compile(r"[ \t]*([A-Z][A-Z\d])\s{1,3}-"),
     openers=("TY",),
     closer="ER",
     layout=Layout(
@@ -142,7 +150,7 @@ RIS = TaggedFormat(
 )
 MEDLINE = TaggedFormat(
     title="MEDLINE's tagged format",
-    signature=re.compile(r"\A(?:PMID- ?\d|OWN - \w)"),
+    signature=re.compile(r"\A(?:PMID-|OWN -) +\w"),
     tag=re.compile(r"([A-Z][A-Z\d ]{3})-(?!\S)"),
     openers=("PMID", "OWN"),  # ERIC's records have no PMID.
     closer=None,

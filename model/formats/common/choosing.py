@@ -104,7 +104,15 @@ def with_subtitle(title: str, subtitle: str) -> str:
     return f"{title} {subtitle}" if title.endswith(("?", "!", ".")) else f"{title}: {subtitle}"
 
 
-def is_english(text: str, field: FieldName) -> bool:
+def joined_abstract(parts: list[str]) -> str:
+    """Joins the parts of an abstract. Those in other languages count only if none is English."""
+    parts = list(dict.fromkeys(parts))
+    if len(parts) > 1:
+        parts = [part for part in parts if _is_english(part, "abstract")] or parts
+    return "\n\n".join(parts).strip()
+
+
+def _is_english(text: str, field: FieldName) -> bool:
     cleaned = clean(text[:SAMPLE_CHARACTERS], field).text
     return bool(cleaned.strip()) and not is_foreign(cleaned)
 
@@ -143,6 +151,6 @@ def _first_english(texts: list[str], field: FieldName) -> str | None:
     """The first English text, or else the first, so that the result can say why it is left out."""
     if len(set(texts)) > 1:
         for text in texts:
-            if is_english(text, field):
+            if _is_english(text, field):
                 return text
     return texts[0] if texts else None

@@ -29,6 +29,11 @@ class InputFile:
         """The start of the unread text, by which formats and headers are recognised."""
         return self.cursor.peek(HEAD_CHARACTERS)
 
+    def report_unseen(self, names: dict[str, str]) -> None:
+        """Tells the user of the names, by field, that they gave and that no record has had."""
+        for field, name in names.items():
+            self.notify(f"no record so far has the field {name!r}, which --{field}-field names")
+
     def read_bytes(self, limit: int) -> bytes:
         """Reads a whole binary file, for the formats that cannot be streamed."""
         text = self.cursor.peek(limit + 1)

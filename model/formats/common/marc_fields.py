@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from model.formats.common.choosing import first_text, gather, is_english, with_subtitle
+from model.formats.common.choosing import first_text, gather, joined_abstract, with_subtitle
 from model.formats.common.layouts import FieldNames, Layout
 from model.formats.common.rows import DeletedRecordError
 from model.record import Record
@@ -91,13 +91,10 @@ def _parallel(field: MarcField) -> Iterator[str]:
 
 
 def _summary(fields: Fields) -> list[str]:
-    """Joins all summaries, reviews last. Those in other languages count only if none is English."""
+    """Joins all summaries, reviews last."""
     summaries = [f for f in _tagged(fields, "520") if f.indicators[:1] != _CONTENT_ADVICE]
     summaries.sort(key=lambda field: field.indicators[:1] == _REVIEW)
-    texts = list(dict.fromkeys(" ".join(field.values("a", "b")) for field in summaries))
-    if len(texts) > 1:
-        texts = [text for text in texts if is_english(text, "abstract")] or texts
-    return ["\n\n".join(texts).strip()]
+    return [joined_abstract([" ".join(field.values("a", "b")) for field in summaries])]
 
 
 def _contents(fields: Fields) -> list[str]:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 200_000_000
 MAX_CONTENT_BYTES = 100_000_000  # Of the pages' unpacked drawing instructions, without images.
-FEWEST_WORDS_A_PAGE = 3  # A scan's pages may bear a number or a short stamp.
+FEWEST_WORDS = 2
+MOST_STAMP_WORDS = 30
 SEARCHED_CHARACTERS = 10_000  # For the title, which may follow a repository's cover sheet.
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -62,9 +63,17 @@ def _text(pdf: "PdfReader") -> str:
         characters += len(pages[-1])
         if characters > MAX_ROW_CHARACTERS:
             raise BadRowError(TOO_LONG)
-    if all(len(_WORD.findall(page)) < FEWEST_WORDS_A_PAGE for page in pages):
+    if _is_scan(pages):
         raise BadRowError("the PDF has no text layer; add one with OCR, such as OCRmyPDF")
     return encodable("\n".join(pages))
+
+
+def _is_scan(pages: list[str]) -> bool:
+    """Whether the pages bear no more than their numbers, or one short stamp on them all."""
+    wordings = {tuple(_WORD.findall(page)) for page in pages}
+    most_words = max(map(len, wordings), default=0)
+    is_stamped = len(pages) > 1 and len(wordings) == 1 and most_words <= MOST_STAMP_WORDS
+    return most_words < FEWEST_WORDS or is_stamped
 
 
 def _properties(pdf: "PdfReader") -> tuple[str, str]:

@@ -72,6 +72,15 @@ class Envelopes:
         needed = Likeness.TITLE_AND_TEXT if own is Likeness.TITLE else Likeness.TITLE
         return self._best_within(inner, depth) >= needed
 
+    def doubtful_key(self, record: JsonObject) -> str | None:
+        """The key of a list of titles, in a record that has a title and nothing more to read."""
+        keys = [key for key in record if key in ENVELOPE_KEYS]
+        if keys and self.likeness(record) is Likeness.TITLE:
+            return next(
+                (k for k in keys if self._best_within(record[k], 0) >= Likeness.TITLE), None
+            )
+        return None
+
     @staticmethod
     def is_id(key: str) -> bool:
         return bool(_ID_AS_KEY.search(key))

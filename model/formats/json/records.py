@@ -31,10 +31,11 @@ def json_rows(file: InputFile) -> Iterator[Row]:
     by_line = file.format == "jsonl" or is_json_lines(file)
     file.format = "jsonl" if by_line else "json"
     values = (line_values if by_line else document_values)(file.cursor, envelopes)
-    survey = _Survey(dict(paths))
+    survey = _Survey(dict(paths), envelopes)
     for found in islice(values, SURVEYED_RECORDS):
         survey.add(found.value, file.forced_format)
         yield _row(found, file.forced_format, paths)
+    file.report_unseen(survey.unseen)
     for notice in survey.notices():
         file.notify(notice)
     for found in values:
@@ -46,6 +47,8 @@ class _Survey:
     """Which fields the first records lack; JSON has no header to check them against."""
 
     unseen: dict[str, str]
+    envelopes: Envelopes
+    doubtful_key: str | None = None
     keys: tuple[str, ...] = ()
     has_words: bool = False
 
@@ -56,10 +59,14 @@ class _Survey:
             self.unseen = {name: path for name, path in self.unseen.items() if name not in seen}
             self.has_words |= bool(seen - {"id"}) or any(_at(value, place) for place in usual)
             self.keys = tuple(value)[:20]
+            self.doubtful_key = self.doubtful_key or self.envelopes.doubtful_key(value)
 
     def notices(self) -> Iterator[str]:
-        for name, path in self.unseen.items():
-            yield f"no record so far has the field {path!r}, which --{name}-field names"
+        if self.doubtful_key:
+            yield (
+                f"an object was read as one record, though it also has titles under "
+                f"{self.doubtful_key!r}; if those are the records, remove its own title"
+            )
         if self.keys and not self.has_words:
             yield (
                 "no record so far has a title, abstract or text; the fields are "

@@ -115,9 +115,9 @@ def _are_rows(lines: list[str], header: Header) -> bool:
 
     That happens when a quote is left open, and a later row has one for inches or seconds.
     """
-    # In a cell's own text a space follows a comma, and a tab indents a line.
+    # In a cell's own text a space or a thousand follows a comma, and a tab indents a line.
     separator = re.escape(header.separator)
-    between_cells = re.compile(rf"(?!^){separator}(?! )")
+    between_cells = re.compile(rf"(?!^){separator}(?! |(?<=\d,)\d{{3}}\b)")
     filled = [line for line in lines if line.strip()]
     are_full = [len(between_cells.findall(line)) >= len(header.names) - 1 for line in filled]
     if len(header.names) == 1 or not (are_full[0] and are_full[-1]):

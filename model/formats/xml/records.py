@@ -12,8 +12,8 @@ from model.formats.xml.schemas import XML_SCHEMAS, XmlPlace
 from model.formats.xml.tree import parse, texts_at
 from model.record import Record
 
-# From the outside in: OAI-PMH, SRU, DataCite's own wrapper, and METS.
-_WRAPPED = ("metadata/*", "recordData/*", "payload/*", "dmdSec/mdWrap/xmlData")
+# From the outside in: OAI-PMH, SRU, DataCite's own wrapper, METS and a collection of one.
+_WRAPPED = ("metadata/*", "recordData/*", "payload/*", "dmdSec/mdWrap/xmlData", "mods", "record")
 _MARC_ELEMENTS = ("leader", "controlfield", "datafield")
 
 

@@ -23,6 +23,7 @@ WHEAT = (
     'field trials show a "stay-green" effect on grain yield.',
 )
 BOTH = [COLOURING, WHEAT]
+FRENCH = "Nous avons mesuré les racines du blé pendant trois années de sécheresse dans le sud."
 
 
 @dataclass
@@ -45,10 +46,18 @@ def sample(name):
     return (SAMPLES / name).read_text(encoding="utf-8")
 
 
-def read(content, name="input", kind=None, **names):
+def damaged(content, rng):
+    """The bytes with a few of them replaced by marks that mean something in some format."""
+    start = rng.randrange(len(content))
+    junk = bytes(rng.choices(b'<>/&"{}[],:\\\n\t\0\xff 1', k=rng.randrange(4)))
+    return content[:start] + junk + content[start + 3 :]
+
+
+def read(content, name="input", kind=None, encoding=None, **names):
     stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
     outcome = Outcome()
-    for entry in read_entries(stream, name, outcome.notices.append, kind, FieldNames(**names)):
+    notify = outcome.notices.append
+    for entry in read_entries(stream, name, notify, kind, FieldNames(**names), encoding=encoding):
         try:
             outcome.records.append(entry.record())
         except DeletedRecordError as error:

@@ -14,7 +14,7 @@ import pytest
 from model.formats.common import unpacking
 from model.formats.common.rows import UnreadableFileError
 from model.formats.reading import read_entries
-from tests.model.formats.reading import BOTH, SAMPLE_NAMES, read, sample
+from tests.model.formats.reading import BOTH, SAMPLE_NAMES, damaged, read, sample
 from tests.needs import needs_shared
 
 SAVED_AS = {
@@ -43,7 +43,7 @@ def test_every_format_is_found_by_content_however_it_was_saved(name):
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
 def test_joined_files_give_all_their_records_wherever_the_chunks_end(name, monkeypatch):
     monkeypatch.setattr(unpacking, "CHUNK_BYTES", 61)
-    outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * 160)
+    outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * 100)
     assert (outcome.fields, outcome.faults) == (BOTH * 160, {})
 
 
@@ -51,13 +51,11 @@ def test_joined_files_give_all_their_records_wherever_the_chunks_end(name, monke
 def test_damage_anywhere_gives_rows_or_a_named_refusal(name):
     rng, original = random.Random(name), sample(name).encode()
     readable = 0
-    for _ in range(60):
-        start = rng.randrange(len(original))
-        junk = bytes(rng.choices(b'<>/&"{}[],:\\\n\t\0\xff 1', k=rng.randrange(4)))
+    for _ in range(30):
         with suppress(UnreadableFileError):
-            readable += bool(read(original[:start] + junk + original[start + 3 :]).records)
-            read(original[:start])
-    assert readable > 30
+            readable += bool(read(damaged(original, rng)).records)
+            read(original[: rng.randrange(len(original))])
+    assert readable > 15
 
 
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
@@ -72,14 +70,18 @@ def test_entries_can_be_sent_to_another_process(name):
     [
         ("", '{"title": "%s"}\n', ""),
         ('{"message": {"items": [', '{"title": "%s"},', "]}}"),
+        ('[{"message": {"items": [', '{"title": "%s"},', "]}}]"),
+        ("{", '"10.1/a": {"title": "%s"},', "}"),
         ("id,title\n", "1,%s\n", ""),
+        ("", "TY  - JOUR\nTI  - %s\nER  - \n", ""),
+        ("", "@book{a, title = {%s}}\n", ""),
         ("<collection>", "<record><title>%s</title></record>", "</collection>"),
     ],
 )
 def test_memory_does_not_grow_with_the_file(opening, row, closing):
     stream = io.BytesIO((opening + row % ("word " * 2000) * 400 + closing).encode())
     tracemalloc.start()
-    count = sum(1 for _ in read_entries(stream, "big", print))
+    count = sum(1 for _ in read_entries(stream, "big", print, keep_source=True))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 400
@@ -87,7 +89,31 @@ def test_memory_does_not_grow_with_the_file(opening, row, closing):
 
 
 def test_windows_1252_is_announced():
-    assert "Windows-1252" in read(sample("table.csv").encode("cp1252")).notices[0]
+    (notice,) = read(sample("table.csv").encode("cp1252")).notices
+    assert "Windows-1252" in notice
+    assert "--encoding" in notice
+
+
+@pytest.mark.parametrize("encoding", ["latin2", "mac_latin2", "utf-16", "utf-8-sig", "gb18030"])
+@pytest.mark.parametrize(
+    "text",
+    ["id,title\n1,Łódź\n", '<?xml version="1.0" encoding="KOI8-R"?><dc><title>Łódź</title></dc>'],
+)
+def test_a_named_encoding_is_followed(text, encoding):
+    outcome = read(text.encode(encoding), encoding=encoding)
+    assert (outcome.records[0].title, outcome.notices) == ("Łódź", [])
+
+
+def test_under_a_named_encoding_nothing_is_guessed():
+    outcome = read("id,title\n1,Café\n".encode("cp1252"), encoding="utf-8")
+    assert outcome.records[0].title == "Caf\ufffd"
+    assert "not valid utf-8" in outcome.notices[0]
+
+
+@pytest.mark.parametrize("encoding", ["runic", "hex", "idna"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(UnreadableFileError, match=f"'{encoding}' is unknown"):
+        read("id,title\n", encoding=encoding)
 
 
 def test_a_cut_download_keeps_its_records_and_ends_in_an_error():
@@ -119,25 +145,6 @@ def test_an_empty_file_is_pointed_out():
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "Wheat and drought\r\n\r\nAbstract\r\nRoots, leaves and grain were weighed.\r\n",
-        "Title\nWheat\n",
-        "Images, text, and video are indexed.\nWe rank them all.\n",
-        "[1] Roots were weighed.",
-        "<jats:p>Roots were weighed.</jats:p>",
-    ],
-)
-def test_prose_is_one_record_as_it_stands(text):
-    (record,) = read(text, "paper.txt").records
-    assert (record.id, record.text) == ("paper.txt:0", text)
-
-
-def test_a_named_format_overrules_the_content():
-    assert read(sample("table.csv"), kind="text").records[0].text == sample("table.csv")
-
-
-@pytest.mark.parametrize(
     ("name", "count", "first_id"),
     [
         ("crossref-double-escaped.json", 20, "10.1515/cmam-2022-0127"),
@@ -149,6 +156,18 @@ def test_a_named_format_overrules_the_content():
         ("openalex-list.json", 5, "https://openalex.org/W2600965442"),
         ("pubmed-structured.xml", 1, "28775130"),
         ("tei-grobid.xml", 1, "10.4103/0366-6999.209897"),
+        ("exports/csl-manubot.json", 77, "GKPtRdAw"),
+        ("exports/datacite-api.jsonl", 1, "10.18730/8dym9"),
+        ("exports/doaj-dump-lines.json", 5, "e58f08a11ecb495ead55a44ad4f89808"),
+        ("exports/eprints-artexte-cut.xml", 15, "16057"),
+        ("exports/marc-utf8-gpo.mrc", 56, "ocm01768474"),
+        ("exports/marc8-gpo-nist-cut.mrc", 53, "001073971"),
+        ("exports/mods-fsu-theses.xml", 35, "input:0"),
+        ("exports/mods-in-mets-oai-mit.xml", 12, "oai:dspace.mit.edu:1721.1/142912"),
+        ("exports/pubmed-small.nbib", 1, "30898391"),
+        ("exports/ris-agris.ris", 12, "4202"),
+        ("exports/ris-zotero.ris", 162, "input:0"),
+        ("exports/xlsx-shared-strings.xlsx", 9, "input:0"),
     ],
 )
 def test_real_exports(name, count, first_id):

@@ -1,9 +1,11 @@
 import json
+from itertools import permutations
 
 import pytest
 
 from model.formats.common import cursor
-from tests.model.formats.reading import BOTH, read, sample
+from model.formats.json import values
+from tests.model.formats.reading import BOTH, COLOURING, WHEAT, read, sample
 
 GOOD = '{"id": 7, "title": "Wheat"}'
 
@@ -124,3 +126,95 @@ def test_an_inverted_index_may_be_json_in_a_string():
     outcome = read("\n".join(json.dumps({"abstract_inverted_index": i}) for i in indexes))
     assert [record.abstract for record in outcome.records] == ["Deep roots", None]
     assert list(outcome.faults) == [3]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"documents": []},
+        {"results": ["good"]},
+        {"data": {"rows": 2}},
+        {"documents": [{"title": "Appendix", "text": "Tables"}]},
+    ],
+)
+def test_a_record_may_have_the_key_of_an_envelope_in_any_order(extra, indent):
+    for members in permutations([("Title", "Wheat"), ("Abstract", "Roots"), *extra.items()]):
+        text = json.dumps(dict(members), indent=indent)
+        for content in (text, f"[{text}]"):
+            assert read(content).fields == [("input:0", "Wheat", "Roots")]
+
+
+def test_a_record_with_named_fields_is_no_envelope():
+    assert read('{"items": [], "name": "Wheat"}', title="name").records[0].title == "Wheat"
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("own", [{"id": "request-1"}, {"title": "Hits"}, {"summary": {"hits": 2}}])
+def test_an_envelope_may_have_an_id_or_a_title(own, indent):
+    records = {"results": json.loads(sample("csl.json"))}
+    for page in (own | records, records | own):
+        assert read(json.dumps(page, indent=indent)).fields == BOTH
+
+
+def test_attachments_beside_a_mere_title_are_pointed_out():
+    outcome = read('{"title": "Hits", "items": [{"title": "Wheat"}, {"title": "Rye"}]}')
+    assert [record.title for record in outcome.records] == ["Hits"]
+    assert "under 'items'" in outcome.notices[0]
+
+
+@pytest.fixture
+def small_limits(monkeypatch):
+    monkeypatch.setattr(cursor, "MAX_ROW_CHARACTERS", 100_000)
+    monkeypatch.setattr(values, "MAX_ROW_CHARACTERS", 100_000)
+    monkeypatch.setattr(values, "WHOLE_CHARACTERS", 5000)
+
+
+WORKS = [{"DOI": f"10.1/{n}", "title": ["Wheat " * 200]} for n in range(700)]
+PAGE = {"message": {"items": WORKS}}
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [PAGE, [PAGE], [WORKS], {work["DOI"]: {"title": work["title"]} for work in WORKS}],
+    ids=["page", "page in a list", "list in a list", "keyed by id"],
+)
+@pytest.mark.parametrize("before", ["", f"{GOOD}\n"])
+def test_a_dump_of_any_shape_may_be_longer_than_a_record(small_limits, dump, before):
+    outcome = read(f"{before}{json.dumps(dump)}\n{GOOD}\n")
+    assert [n for n in outcome.ids if n != 7] == [work["DOI"] for work in WORKS]
+    assert (outcome.ids[-1], outcome.faults) == (7, {})
+
+
+def test_an_object_of_many_members_is_held_to_the_limit_of_a_record(small_limits):
+    members = {f"key {n}": "value " * 200 for n in range(700)}
+    outcome = read(json.dumps([members, {"id": 7, "title": "Wheat"}]))
+    assert outcome.ids == [7]
+    assert "longer than" in outcome.faults[1]
+
+
+def test_a_failed_look_up_among_records_keyed_by_id_is_reported():
+    outcome = read('{"10.1/a": null, "10.1/b": {"title": "Wheat"}, "total": 2}')
+    assert (outcome.ids, list(outcome.faults)) == (["10.1/b"], [1])
+
+
+@pytest.mark.parametrize(
+    ("kind", "abstract"), [("technical-info", WHEAT[2]), ("abstract", COLOURING[2] * 2)]
+)
+def test_the_type_of_a_description_decides_before_its_length(kind, abstract):
+    other = {"description": COLOURING[2] * 2, "type": {"id": kind}}
+    metadata = {"title": "A", "description": WHEAT[2], "additional_descriptions": [other]}
+    assert read(json.dumps({"metadata": metadata})).records[0].abstract == abstract
+
+
+@pytest.mark.parametrize(
+    "subjects",
+    [
+        ["http://a/1", "Wheat, Spring--Peru"],
+        [{"uri": "http://a/1", "label": "Rye"}, {"label": "Wheat, Spring--Peru"}],
+        "http://a/1; Wheat, Spring--Peru",
+    ],
+)
+def test_subjects_are_uris_or_whole_labels(subjects):
+    (record,) = read(json.dumps({"text": "A", "subjects": subjects})).records
+    assert (record.subjects, record.keyphrases) == (("http://a/1", "Wheat, Spring--Peru"), ())

@@ -102,3 +102,32 @@ def test_columns_can_be_named():
 def test_a_misspelt_column_is_refused():
     with pytest.raises(UnreadableFileError, match="--abstract-field 'blurp'"):
         read(table(), abstract="blurp")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_quote_for_inches_does_not_close_one_left_open(separator):
+    text = 'id,title,abstract\n1,A,"a\n2,B,b\n3,C,Disks of 5"\n4,D,d\n'.replace(",", separator)
+    outcome = read(text)
+    assert outcome.ids[-3:] == ["2", "3", "4"]
+    assert len(outcome.ids) + len(outcome.faults) == 4
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Wheat, rye, oats\nand barley, too, were sown", "Aims:\n\n\tone\n\ttwo", "1,000\n2,000,000"],
+)
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_cell_of_several_lines_is_not_taken_for_rows(cell, separator):
+    outcome = read(f'id{separator}text\n1{separator}"{cell}"\n')
+    assert ([record.text for record in outcome.records], outcome.faults) == ([cell], {})
+
+
+@pytest.mark.parametrize(("header_end", "row_end"), [("", "\t"), ("\t", ""), ("\tnote", "")])
+def test_an_unquoted_row_may_have_more_or_fewer_empty_cells(header_end, row_end):
+    outcome = read(f'UT\tTI\tAB{header_end}\n1\t"Green" roofs\tRoofs.{row_end}\n')
+    assert outcome.fields == [("1", '"Green" roofs', "Roofs.")]
+
+
+def test_subjects_come_from_all_their_columns_unsplit():
+    text = 'dc.title,dc.subject[en],dc.subject.lcsh\nA,"Wheat, Spring",Rye--Peru||Oats\n'
+    assert read(text).records[0].subjects == ("Wheat, Spring", "Rye--Peru", "Oats")

@@ -1,9 +1,7 @@
 import pytest
 
 from model.formats.common.rows import UnreadableFileError
-from tests.model.formats.reading import BOTH, COLOURING, WHEAT, read, sample
-
-FRENCH = "Nous avons mesuré les racines du blé pendant trois années de sécheresse dans le sud."
+from tests.model.formats.reading import BOTH, COLOURING, FRENCH, WHEAT, read, sample
 
 
 def harvest(*records, tail=""):
@@ -133,3 +131,73 @@ def test_elements_can_be_named():
 def test_a_character_may_be_written_as_its_two_halves():
     outcome = read("<dc><title>&#55349;&#56398; &#xD83C;&#xdf3e; &#55349;</title></dc>")
     assert outcome.records[0].title == "\U0001d44e \U0001f33e \ufffd"
+
+
+@pytest.mark.parametrize(
+    "main",
+    ["<abstract>", '<abstract abstract-type="structured">', '<abstract abstract-type="new-kind">'],
+)
+@pytest.mark.parametrize(
+    "aside", ['<abstract abstract-type="graphical">', "<abstract><title>Highlights</title>"]
+)
+def test_the_type_of_an_abstract_decides_before_its_length(main, aside):
+    abstracts = f"{aside}<p>{COLOURING[2] * 2}</p></abstract>{main}<p>{WHEAT[2]}</p></abstract>"
+    article = f"<article><front><article-meta>{abstracts}</article-meta></front></article>"
+    assert read(article).records[0].abstract == WHEAT[2]
+
+
+def test_abbreviations_and_translations_are_not_keywords():
+    groups = (
+        '<kwd-group kwd-group-type="abbreviations"><kwd>WT, wild type</kwd></kwd-group>'
+        '<kwd-group xml:lang="es"><kwd>trigo</kwd></kwd-group>'
+        "<kwd-group><kwd>wheat</kwd></kwd-group>"
+    )
+    article = f"<article><front><article-meta>{groups}</article-meta></front></article>"
+    assert read(article).records[0].keyphrases == ("wheat",)
+
+
+def test_a_placeholder_is_no_title_and_a_lone_heading_is_one_label():
+    (record,) = read(
+        "<PubmedArticle><MedlineCitation><Article><ArticleTitle>[Not Available].</ArticleTitle>"
+        "<VernacularTitle>Der Weizen</VernacularTitle></Article><MeshHeadingList><MeshHeading>"
+        "<DescriptorName>Wheat, Spring</DescriptorName></MeshHeading></MeshHeadingList>"
+        "</MedlineCitation></PubmedArticle>"
+    ).records
+    assert record.title == "Der Weizen"
+    assert record.keyphrases == record.subjects == ("Wheat, Spring",)
+
+
+def test_mods_puts_titles_and_subjects_together():
+    (record,) = read(
+        '<mods><identifier type="issn">1</identifier><identifier type="doi">10.1/a</identifier>'
+        "<titleInfo><nonSort>The </nonSort><title>wheat</title><subTitle>a history</subTitle>"
+        '</titleInfo><subject authority="lcsh"><topic>Wheat</topic><geographic>Peru</geographic>'
+        '</subject><subject valueURI="http://example.org/rye"><topic>Rye</topic></subject></mods>'
+    ).records
+    assert (record.id, record.title) == ("10.1/a", "The wheat: a history")
+    assert record.keyphrases == ("Wheat", "Rye")
+    assert record.subjects == ("Wheat--Peru", "http://example.org/rye")
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        "<oai_datacite><payload><resource><titles><title>A</title></titles></resource></payload>"
+        "</oai_datacite>",
+        "<mets><dmdSec><mdWrap><xmlData><dc><title>A</title></dc></xmlData></mdWrap></dmdSec></mets>",
+        "<mets><dmdSec><mdWrap><xmlData><record><datafield tag='245'><subfield code='a'>A"
+        "</subfield></datafield></record></xmlData></mdWrap></dmdSec></mets>",
+        "<modsCollection><mods><titleInfo><title>A</title></titleInfo></mods></modsCollection>",
+        "<eprint><title><item><name>A</name><lang>en</lang></item></title></eprint>",
+        "<dublin_core><dcvalue element='title' qualifier='none'>A</dcvalue></dublin_core>",
+        "<thesis><title>A</title></thesis>",
+    ],
+)
+def test_a_record_is_found_inside_its_wrappers(payload):
+    xml = harvest(f"<record><metadata>{payload}</metadata></record>")
+    assert read(xml).records[0].title == "A"
+
+
+def test_a_subject_is_whole_or_its_uri():
+    subjects = '<subject>Wheat, Spring--Peru</subject><subject valueURI="http://a/1">Rye</subject>'
+    assert read(harvest(oai(subjects))).records[0].subjects == ("Wheat, Spring--Peru", "http://a/1")

@@ -23,8 +23,6 @@ from model.formats.common.unpacking import unpacked, unpacked_name, with_head
 from model.formats.recognition import binary_format, text_format
 from model.formats.registry import FORMATS
 
-__all__ = ["Entry", "read_entries"]
-
 USUAL_NAMES = FieldNames()
 
 
@@ -71,7 +69,7 @@ class _Reading:
         self._name = name
         forced = FORMATS[kind] if kind else None
         head, chunks = with_head(unpacked(stream))
-        binary = binary_format(head, unpacked_name(name), forced)
+        binary = binary_format(head, forced)
         self._format = binary or forced
         self._decoder = TextDecoder(head, notify, BYTES_AS_TEXT if binary else encoding)
         self._transcript = Transcript()

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from model.formats.common.cursor import LINE_END
 from model.formats.common.input_file import InputFile
 from model.formats.common.rows import UnreadableFileError
-from model.formats.json.values import is_json_lines
+from model.formats.json.values import has_object_line
 from model.formats.registry import FORMATS, FileFormat
 
 _UNSUPPORTED_BINARY = {
@@ -24,25 +24,25 @@ _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?html", re.IGNOREC
 # Read as plain text, a whole catalogue in one of these would become a single record.
 _UNSUPPORTED_TEXT = {
     "MARC in mnemonic form": r"\A\s*=LDR  ",
-    "Scopus' plain-text export": r"(?i)\A\s*Scopus\s+EXPORT DATE|^SOURCE: Scopus$(?s:.*)^SOURCE: ",
-    "PubMed's list of abstracts or summaries": r"\A\s*1[.:] (?s:.*?)\bPMID: \d(?s:.*)^2[.:] ",
-    "Ovid's plain-text export": r"^<1>$(?s:.*)^<2>$",
+    "MARC as lines of text": r"\A\s*\d{9} (?:FMT|LDR) |^245 .. ?[$|‡]a",
+    "Scopus' plain-text export": r"(?i)\A\s*Scopus\s+EXPORT DATE|^SOURCE: Scopus$",
+    "PubMed's plain-text export": r"(?s)\A\s*1[.:] (?>(?:(?!^2[.:] ).)*?PMID: \d).*^2[.:] ",
+    "Ovid's plain-text export": r"(?s)\A(?>.*?^<1>$).*^<2>$",
 }
 # Other databases' plain-text exports label each record's title and abstract.
-_TITLE_LABEL = re.compile(r"(?m)^ *(?:(?:Title|TITLE)(?: *:|$)|(?:TI|T1)(?::| *-|  ))")
-_ABSTRACT_LABEL = re.compile(r"(?m)^ *(?:(?:Abstract|ABSTRACT)(?: *:|$)|(?:AB|N2)(?::| *-|  ))")
+_TITLE_LABEL = re.compile(r"(?m)^ *(?:(?:Title|TITLE)(?: *:|\n +\S)|(?:TI|T1)(?::| *-|  ))")
+_ABSTRACT_LABEL = re.compile(
+    r"(?m)^ *(?:(?:Abstract|ABSTRACT)(?: *:|\n +\S)|(?:AB|N2)(?::| *-|  ))"
+)
 
 
-def binary_format(head: bytes, name: str, forced: FileFormat | None) -> FileFormat | None:
+def binary_format(head: bytes, forced: FileFormat | None) -> FileFormat | None:
     """The format of a file that is not to be decoded as text, from its first bytes."""
     if forced and forced.signature:
         return forced
     for signature, what in _UNSUPPORTED_BINARY.items():
         if re.match(signature, head):
             raise UnreadableFileError(f"it is {what}")
-    named = _by_suffix(name)
-    if named and named.signature and re.search(named.signature, head) and not forced:
-        return named  # Its signature may follow a few stray bytes.
     for candidate in FORMATS.values():
         if candidate.signature and re.match(candidate.signature, head):
             if forced:
@@ -65,7 +65,7 @@ def text_format(file: InputFile) -> FileFormat:
         raise UnreadableFileError(f"it is named like {named.name}, but holds text of no known kind")
     if named:
         return named
-    if is_json_lines(file):  # With a broken first line.
+    if has_object_line(file):  # With a broken first line.
         return FORMATS["jsonl"]
     if file.names.given():
         return FORMATS["csv"]

@@ -17,7 +17,8 @@ MOST_PREAMBLE_CHARACTERS = 1000
 KEY = "@key"  # Stands among an entry's fields for its citation key.
 LAYOUT: Layout[str] = Layout(
     id=(KEY, "doi"),
-    title=("title", "booktitle"),
+    title=("title",),
+    book_title=("booktitle",),
     subtitle=("subtitle",),
     abstract=("abstract", "abstractnote"),
     keyphrases=("author_keywords", "keywords", "keyword"),  # Scopus' `keywords` are its own.
@@ -107,10 +108,15 @@ def _record(text: str, macros: dict[str, str], layout: Layout[str]) -> Record:
     def select(name: str) -> list[str]:
         values = fields.get(name, [])
         if name in layout.keyphrases:  # Only titles and abstracts are cleaned of LaTeX later.
-            return [clean(value, "title").text for value in values]
+            return [_plain(value) for value in values]
         return values
 
     return gather(layout, select, first_text(layout.id, select)).choose()
+
+
+def _plain(keywords: str) -> str:
+    """Renders LaTeX, but for the `--` before a subdivision of a heading."""
+    return "--".join(clean(part, "title").text for part in keywords.split("--"))
 
 
 def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
@@ -121,7 +127,7 @@ def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its warnings become errors here.
     kind, opener, rest = re.split(r"([{(])", text, maxsplit=1)
     kind = re.sub(r"[\s-]", "", kind)  # Scopus writes `@Conference paper{`.
-    rest = _COMMENTED_LINE.sub("", rest)
+    rest = _COMMENTED_LINE.sub("", rest).replace("\\\\}", "\\\\ }")  # That brace is not escaped.
     block = Splitter(kind + opener + rest).split().blocks[0]
     if isinstance(block, model.DuplicateFieldKeyBlock):
         block = block.ignore_error_block or block

@@ -142,9 +142,11 @@ RIS = TaggedFormat(
     closer="ER",
     layout=Layout(
         id=("ID", "DO", "AN", "UR"),
-        title=("TI", "T1", "TT", "CT", "BT", "ST"),
+        title=("TI", "T1", "TT"),
+        book_title=("CT", "BT", "ST"),
         abstract=("AB", "N2"),
         keyphrases=("KW",),
+        subjects=("KW",),
     ),
     listed=("KW",),
 )
@@ -156,7 +158,8 @@ MEDLINE = TaggedFormat(
     closer=None,
     layout=Layout(
         id=("PMID", "OID"),
-        title=("TI", "TT", "BTI"),
+        title=("TI", "TT"),
+        book_title=("BTI",),
         abstract=("AB", "OAB"),
         keyphrases=("OT",),
         headings=(_MESH_TAG,),

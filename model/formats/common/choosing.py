@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
-from model.formats.common.labels import encodable, split_headings, split_labels, tidy_labels
+from model.formats.common.labels import (
+    encodable,
+    keywords_as_subjects,
+    split_headings,
+    split_labels,
+    tidy_labels,
+)
 from model.formats.common.layouts import Layout
 from model.formats.common.rows import RecordId
 from model.record import FieldName, Record
@@ -77,7 +83,7 @@ def gather(
     main_titles = _with_subtitles(flat(layout.title[:1]), flat(layout.subtitle))
     return FoundFields(
         id=record_id,
-        titles=[*main_titles, *flat(layout.title[1:])],
+        titles=[*main_titles, *flat(layout.title[1:])] or flat(layout.book_title),
         abstracts=by_place(layout.abstract),
         descriptions=flat(layout.description),
         notes=flat(layout.notes),
@@ -118,12 +124,12 @@ def _is_english(text: str, field: FieldName) -> bool:
 
 
 def _labels(layout: Layout[_Place], select: Callable[[_Place], list[str]]) -> RecordLabels:
-    keyphrases = split_labels(first_filled(layout.keyphrases, select))
-    keyphrases = keyphrases or split_headings(first_filled(layout.headings, select))
-    if not layout.subjects:  # The format has one field for keywords and subjects alike.
-        return RecordLabels(keyphrases, keyphrases)
-    subjects = dict.fromkeys(first_filled(layout.subjects, select))
-    return RecordLabels(keyphrases, tidy_labels(subjects))
+    keywords = first_filled(layout.keyphrases, select)
+    keyphrases = split_labels(keywords) or split_headings(first_filled(layout.headings, select))
+    if not layout.subjects:
+        return RecordLabels(keyphrases, keywords_as_subjects(keywords))
+    subjects = (" ".join(value.split()) for value in first_filled(layout.subjects, select))
+    return RecordLabels(keyphrases, tidy_labels(dict.fromkeys(subjects)))
 
 
 def _with_subtitles(titles: list[str], subtitles: list[str]) -> Iterator[str]:

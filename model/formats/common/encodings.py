@@ -11,6 +11,7 @@ from model.formats.common.source import readable
 from model.formats.common.unpacking import unpacked, with_head
 
 BYTE_ORDER_MARK = "\ufeff"
+MARC_8 = "marc-8"  # Not a codec: only the reader of binary MARC knows it.
 BYTES_AS_TEXT = "latin-1"  # One character a byte, so that binary files can be cut like text.
 
 _MARKS = {  # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
@@ -38,6 +39,8 @@ def decode(stream: io.BufferedIOBase, notify: Notify, encoding: str | None = Non
 
 def codec_name(encoding: str) -> str:
     """Python's name for a text encoding. Raises UnreadableFileError if there is none."""
+    if encoding.lower() in (MARC_8, "marc8"):
+        return MARC_8
     try:
         "<".encode(encoding).decode(encoding, "replace")  # A look-up would let `hex` pass too.
     except (LookupError, ValueError):
@@ -52,6 +55,8 @@ class TextDecoder:
     """Decodes in two steps, character for character, so that writing back can keep every byte."""
 
     def __init__(self, head: bytes, notify: Notify, encoding: str | None) -> None:
+        if encoding and codec_name(encoding) == MARC_8:
+            raise UnreadableFileError("only binary MARC can be read as MARC-8")
         self.encoding = _without_mark(codec_name(encoding), head) if encoding else _guess(head)
         self.is_windows_1252 = False
         self._is_guess = not encoding

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 _SEPARATOR = re.compile(r";|\|+|\s--\s|(?<=[^\W\d])--(?=\w)|\n\s*\n")
 _SUBJECT_SEPARATOR = re.compile(r";|\|+|[\r\n]+|(?<=>)\s+(?=<)|\s+(?=https?://)")
+_COMMA = re.compile(r",(?!\d)")
 _LIST_LITERAL = re.compile(r"""\s*\[\s*(?:["'].{0,10000})?\]\s*""")
 _PRESENT_END = "<peos>"  # KP20k's target files put it between present and absent phrases.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,7 +30,7 @@ def split_labels(values: list[str]) -> tuple[str, ...]:
         return listed
     labels = [label for value in values for label in _SEPARATOR.split(value)]
     # Beside other separators, a comma belongs to its phrase: "Diabetes Mellitus, Type 2".
-    return tidy_labels(re.split(r",(?!\d)", labels[0]) if len(labels) == 1 else labels)
+    return tidy_labels(_COMMA.split(labels[0]) if len(labels) == 1 else labels)
 
 
 def split_headings(headings: list[str]) -> tuple[str, ...]:
@@ -43,6 +44,12 @@ def split_subjects(values: list[str]) -> tuple[str, ...]:
         return listed
     subjects = (subject for value in values for subject in _SUBJECT_SEPARATOR.split(value))
     return tidy_labels(subjects)
+
+
+def keywords_as_subjects(values: list[str]) -> tuple[str, ...]:
+    """Takes free keywords for subjects, where a format has no other field for those."""
+    subjects = split_subjects([" ".join(value.split()) for value in values])
+    return tidy_labels(_COMMA.split(subjects[0])) if len(subjects) == 1 else subjects
 
 
 def _python_list(values: list[str]) -> tuple[str, ...] | None:

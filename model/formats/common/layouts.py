@@ -17,6 +17,7 @@ class Layout(Generic[Place]):
     id: tuple[Place, ...] = ()
     title: tuple[Place, ...] = ()
     subtitle: tuple[Place, ...] = ()  # Goes with the first of the places for titles.
+    book_title: tuple[Place, ...] = ()  # Read only if the record has no title of its own.
     abstract: tuple[Place, ...] = ()
     description: tuple[Place, ...] = ()  # Places that hold abstracts and mere notes alike.
     notes: tuple[Place, ...] = ()  # Methods, contents and the like, for want of an abstract.
@@ -35,7 +36,7 @@ class Layout(Generic[Place]):
             return self
         changes: dict[str, Any] = {field: (place,) for field, place in places.items()}
         if "title" in places:
-            changes["subtitle"] = ()
+            changes["subtitle"] = changes["book_title"] = ()
         if "abstract" in places:
             changes["description"] = changes["notes"] = ()
         return replace(self, **changes)

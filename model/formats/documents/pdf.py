@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from pypdf import PdfReader
 
 MAX_FILE_BYTES = 200_000_000
-MAX_CONTENT_BYTES = 100_000_000  # Of the pages' unpacked drawing instructions, without images.
+MAX_CONTENT_BYTES = 50_000_000  # Of the pages' unpacked drawing instructions, without images.
 FEWEST_WORDS = 2
 MOST_STAMP_WORDS = 30
 SEARCHED_CHARACTERS = 10_000  # For the title, which may follow a repository's cover sheet.
+
+# A reader must allow for stray bytes before the header, but a text may speak of one too.
+PDF_START = rb"\s*%PDF-|(?s:.*?)%PDF-\d\.\d\s+(?:%|\d+ 0 obj)"
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 

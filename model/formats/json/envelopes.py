@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from model.formats.common.columns import plain_name
 from model.formats.json.paths import JsonObject, select
 from model.formats.json.schemas import JsonPlace, layout_of_keys, service_layout
 
@@ -16,7 +17,7 @@ ENVELOPE_KEYS = frozenset(
 MAX_DEPTH = 8
 SAMPLED_ITEMS = 20
 
-_ID_AS_KEY = re.compile(r"\d")  # A DOI or a number has a digit, and the name of a field has none.
+_DIGIT = re.compile(r"\d")
 
 
 class Likeness(IntEnum):
@@ -43,9 +44,11 @@ class Envelopes:
                 yield from self.unwrap(item, depth + 1)
         elif isinstance(value, dict) and (keys := self.wrapping_keys(value, depth)):
             for key in keys:
-                if value[key] != []:
-                    for record, own_key in self.unwrap(value[key], depth + 1):
-                        yield record, own_key or (None if key in ENVELOPE_KEYS else key)
+                inner = value[key]
+                if inner != []:
+                    for record, own_key in self.unwrap(inner, depth + 1):
+                        is_keyed = record is inner and key not in ENVELOPE_KEYS
+                        yield record, key if is_keyed else own_key
         else:
             yield value, None
 
@@ -55,8 +58,12 @@ class Envelopes:
             return []
         own = self.likeness(value)
         keys = [key for key, inner in value.items() if self.wraps(own, key, inner, depth)]
-        if any(key not in ENVELOPE_KEYS for key in keys):
-            return [key for key in value if self.is_id(key)]
+        if any(key not in ENVELOPE_KEYS for key in keys):  # It lists its records by id.
+            return [
+                key for key, inner in value.items() if is_id(key) or self.has_titles(inner, depth)
+            ]
+        if len(keys) > 1:  # Such as "results", and "data" about the query.
+            return [key for key in keys if self.has_titles(value[key], depth)] or keys[:1]
         return keys
 
     def wraps(self, own: Likeness, key: str, inner: object, depth: int = 0) -> bool:
@@ -64,26 +71,17 @@ class Envelopes:
         if own >= Likeness.TEXT or not isinstance(inner, list | dict):
             return False
         if key not in ENVELOPE_KEYS:
-            is_keyed = own is Likeness.NOTHING and self.is_id(key) and isinstance(inner, dict)
-            return is_keyed and self._best_within(inner, depth) >= Likeness.TITLE
+            is_keyed = own is Likeness.NOTHING and is_id(key) and isinstance(inner, dict)
+            return is_keyed and self.has_titles(inner, depth)
         if own is Likeness.NOTHING:
             return not inner or isinstance(inner, dict) or any(isinstance(i, dict) for i in inner)
         # Beside a title, "documents" with mere titles or texts are the record's attachments.
         needed = Likeness.TITLE_AND_TEXT if own is Likeness.TITLE else Likeness.TITLE
         return self._best_within(inner, depth) >= needed
 
-    def doubtful_key(self, record: JsonObject) -> str | None:
-        """The key of a list of titles, in a record that has a title and nothing more to read."""
-        keys = [key for key in record if key in ENVELOPE_KEYS]
-        if keys and self.likeness(record) is Likeness.TITLE:
-            return next(
-                (k for k in keys if self._best_within(record[k], 0) >= Likeness.TITLE), None
-            )
-        return None
-
-    @staticmethod
-    def is_id(key: str) -> bool:
-        return bool(_ID_AS_KEY.search(key))
+    def has_titles(self, inner: object, depth: int = 0) -> bool:
+        """Whether a value is or holds records with a title, an abstract or a text."""
+        return self._best_within(inner, depth) >= Likeness.TITLE
 
     def likeness(self, value: JsonObject) -> Likeness:
         if service_layout(value) or any(select(value, path) for path in self.named_paths):
@@ -94,7 +92,11 @@ class Envelopes:
             return any(_is_text(value[key]) for key in places if isinstance(key, str))
 
         if has(layout.abstract + layout.text):
-            return Likeness.TITLE_AND_TEXT if has(layout.title) else Likeness.TEXT
+            if has(layout.title):
+                return Likeness.TITLE_AND_TEXT
+            # A page of results may have a "summary" or a "content" too.
+            is_sure = any(plain_name(key) in ("abstract", "text") for key in value)
+            return Likeness.TEXT if is_sure else Likeness.TITLE
         if has(layout.title):
             return Likeness.TITLE
         if has(layout.description):
@@ -106,6 +108,11 @@ class Envelopes:
         records = (record for record, _ in self.unwrap(sample, depth + 1))
         objects = (record for record in records if isinstance(record, dict))
         return max(map(self.likeness, objects), default=Likeness.NOTHING)
+
+
+def is_id(key: str) -> bool:
+    """Whether a key may be a record's id: a DOI or a number has a digit, a field's name none."""
+    return bool(_DIGIT.search(key))
 
 
 def _is_text(value: object) -> bool:

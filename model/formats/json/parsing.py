@@ -32,11 +32,11 @@ def parse(text: str) -> object:
         return BadRowError("the JSON is nested too deeply or holds an enormous number")
 
 
-def peek_value(cursor: Cursor, characters: int) -> tuple[object, int] | None:
-    """The next value and its length, if it is sound and lies within what is fetched."""
+def peek_value(cursor: Cursor, characters: int, skip: int = 0) -> tuple[object, int] | None:
+    """The next value and the distance to its end, if it is sound and all fetched."""
     cursor.fill(characters)
     with suppress(ValueError, RecursionError):
-        value, end = _DECODER.raw_decode(cursor.text, cursor.at)
+        value, end = _DECODER.raw_decode(cursor.text, cursor.at + skip)
         return value, end - cursor.at
     return None
 

@@ -10,11 +10,11 @@ from model.formats.common.input_file import InputFile
 from model.formats.common.labels import encodable, split_labels, split_subjects, tidy_labels
 from model.formats.common.layouts import Layout
 from model.formats.common.rows import BadRowError, RecordId, Row, bad_row
-from model.formats.json.envelopes import Envelopes
+from model.formats.json.envelopes import ENVELOPE_KEYS, Envelopes
 from model.formats.json.parsing import parse
 from model.formats.json.paths import JsonObject, select
 from model.formats.json.schemas import INVERTED_INDEX, JsonPlace, layout_of
-from model.formats.json.values import Located, document_values, is_json_lines, line_values
+from model.formats.json.values import Located, document_values, has_object_line, line_values
 
 SURVEYED_RECORDS = 1000
 
@@ -28,7 +28,7 @@ def json_rows(file: InputFile) -> Iterator[Row]:
     """Reads lines or documents, with an early notice if the fields are not found."""
     paths = file.names.given()
     envelopes = Envelopes(tuple(path for field, path in paths.items() if field != "id"))
-    by_line = file.format == "jsonl" or is_json_lines(file)
+    by_line = file.format == "jsonl" or has_object_line(file)
     file.format = "jsonl" if by_line else "json"
     values = (line_values if by_line else document_values)(file.cursor, envelopes)
     survey = _Survey(dict(paths), envelopes)
@@ -59,13 +59,15 @@ class _Survey:
             self.unseen = {name: path for name, path in self.unseen.items() if name not in seen}
             self.has_words |= bool(seen - {"id"}) or any(_at(value, place) for place in usual)
             self.keys = tuple(value)[:20]
-            self.doubtful_key = self.doubtful_key or self.envelopes.doubtful_key(value)
+            for key in ENVELOPE_KEYS.intersection(value):
+                if isinstance(value[key], list) and self.envelopes.has_titles(value[key]):
+                    self.doubtful_key = key
 
     def notices(self) -> Iterator[str]:
         if self.doubtful_key:
             yield (
-                f"an object was read as one record, though it also has titles under "
-                f"{self.doubtful_key!r}; if those are the records, remove its own title"
+                "an object was read as one record, though it lists more titles under "
+                f"{self.doubtful_key!r}; if those are the records, save that list alone"
             )
         if self.keys and not self.has_words:
             yield (

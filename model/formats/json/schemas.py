@@ -114,7 +114,8 @@ def _doaj_keywords(value: JsonObject) -> list[str]:
 
 
 def _is_csl(value: JsonObject) -> bool:
-    return "type" in value and ("issued" in value or "container-title" in value)
+    is_cited = isinstance(value.get("issued"), dict) or "container-title" in value
+    return is_cited and "type" in value and "title" in value
 
 
 _OWN: Layout[str] = Layout(

@@ -8,7 +8,7 @@ from model.formats.common.cursor import LINE_END, MAX_ROW_CHARACTERS, TOO_LONG, 
 from model.formats.common.input_file import InputFile
 from model.formats.common.rows import BadRowError
 from model.formats.common.source import Span
-from model.formats.json.envelopes import ENVELOPE_KEYS, MAX_DEPTH, Envelopes, Likeness
+from model.formats.json.envelopes import ENVELOPE_KEYS, MAX_DEPTH, Envelopes, Likeness, is_id
 from model.formats.json.parsing import (
     LostStructureError,
     items,
@@ -22,10 +22,12 @@ from model.formats.json.paths import JsonObject
 WHOLE_CHARACTERS = 250_000  # An object of up to this size is seen whole before it is judged.
 
 _USUAL_ENVELOPES = Envelopes()
+_MOST_JUDGED_MEMBERS = 200
 _SAMPLED_LINES = 20
 _LONGEST_SAMPLED_LINE = 500_000
 _DOCUMENT = re.compile(r'\s*(?:\{\s*["}]|\[[\s\[]*[{\]])')
 _OPENS_DOCUMENT = re.compile(r"^\[\s*\{|^\{$|\[$|\},$")
+_OPENS_LINE = re.compile(r'\s*\{ *".*[\r\n]')
 _LIST_OF_OBJECTS = re.compile(r"\[[\s\[]*\{")
 
 
@@ -43,6 +45,13 @@ def is_json(file: InputFile) -> bool:
 
 
 def is_json_lines(file: InputFile) -> bool:
+    """Under its own suffix, a file's first line need only begin like an object."""
+    if file.suffix in (".jsonl", ".ndjson"):
+        return bool(_OPENS_LINE.match(file.head())) or has_object_line(file)
+    return is_json(file) and has_object_line(file)
+
+
+def has_object_line(file: InputFile) -> bool:
     """Whether an early line is a whole object, which holds even if the first lines are broken."""
     head = file.head().lstrip()
     if head.startswith("{") and not LINE_END.search(head):
@@ -145,13 +154,14 @@ class _Walk:
             pass_closing_bracket(cursor)
             yield Located(line, error)
             return
-        if not wraps:
-            fault = next((v for v in members.values() if isinstance(v, BadRowError)), None)
-            for record, key in self._envelopes.unwrap(fault or members):
-                span = cursor.span_from(start) if record is members else None
-                yield Located(line, record, span, key)
-        elif self._envelopes.likeness(members) >= Likeness.TEXT:  # Its own text came last.
-            yield Located(line, members)
+        fault = next((v for v in members.values() if isinstance(v, BadRowError)), None)
+        for record, key in self._envelopes.unwrap(members if wraps else fault or members):
+            if record is not members:
+                yield Located(line, record, key=key)
+            elif not wraps:
+                yield Located(line, record, cursor.span_from(start))
+            elif self._envelopes.likeness(members) >= Likeness.TEXT:  # Its own text came last.
+                yield Located(line, record)
 
     def _under_keys(self, keys: set[str], depth: int) -> Iterator[Located]:
         """Walks through a sound envelope, to give each of its records its own line."""
@@ -170,9 +180,14 @@ class _Walk:
         wraps, is_keyed, kept_characters = False, False, 0
         for _ in items(cursor, "}"):
             start, key = cursor.consumed, self._key()
-            if (is_keyed and self._envelopes.is_id(key)) or self._wraps(members, key):
+            is_listed = is_keyed and (is_id(key) or cursor.next_visible() == "{")
+            if is_listed or self._wraps(members, key):
+                if key not in ENVELOPE_KEYS and not is_keyed:
+                    is_keyed = True
+                    for earlier in [name for name in members if is_id(name)]:
+                        yield Located(cursor.line, members.pop(earlier), key=earlier)
                 yield from self._wrapped(key, depth)
-                wraps, is_keyed = True, is_keyed or key not in ENVELOPE_KEYS
+                wraps = True
                 continue
             members[key] = read_value(cursor)
             kept_characters += cursor.consumed - start
@@ -182,27 +197,32 @@ class _Walk:
 
     def _wraps(self, members: JsonObject, key: str) -> bool:
         """Whether to stream the next member. A small one can wait until the whole is known."""
-        opener = self._cursor.next_visible()
-        is_envelope = key in ENVELOPE_KEYS
-        if opener not in ("[", "{") or not (is_envelope or self._envelopes.is_id(key)):
+        cursor, envelopes = self._cursor, self._envelopes
+        opener = cursor.next_visible()
+        may_be_keyed = opener == "{" and is_id(key) and len(members) < _MOST_JUDGED_MEMBERS
+        if not may_be_keyed and not (opener in ("[", "{") and key in ENVELOPE_KEYS):
             return False
-        if not is_envelope and len(members) > 200:  # Judging each of a million would take long.
+        own, whole = envelopes.likeness(members), peek_value(cursor, WHOLE_CHARACTERS)
+        if may_be_keyed:
+            return envelopes.wraps(own, key, whole[0]) if whole else own is Likeness.NOTHING
+        if whole or own >= Likeness.TEXT or (opener == "[" and not self._holds_objects()):
             return False
-        own = self._envelopes.likeness(members)
-        whole = peek_value(self._cursor, WHOLE_CHARACTERS)
-        if not is_envelope:
-            return self._envelopes.wraps(own, key, whole[0]) if whole else own is Likeness.NOTHING
-        if whole:
-            return False
-        return own < Likeness.TEXT and (opener == "{" or self._holds_objects())
+        if opener == "{" and own is Likeness.NOTHING:
+            return True
+        first_item = peek_value(cursor, WHOLE_CHARACTERS, skip=cursor.peek(256).find("{"))
+        if opener == "[" and first_item and envelopes.has_titles(first_item[0]):
+            return True
+        return not peek_value(cursor, MAX_ROW_CHARACTERS)
 
     def _wrapped(self, key: str, depth: int) -> Iterator[Located]:
         if self._cursor.next_visible() == "[":
             for _ in items(self._cursor, "]"):
                 yield from self.records(depth + 1)
-        else:
-            for found in self.records(depth + 1):
-                yield found if key in ENVELOPE_KEYS else found._replace(key=found.key or key)
+            return
+        start = self._cursor.consumed
+        for found in self.records(depth + 1):
+            is_keyed = key not in ENVELOPE_KEYS and found.span and found.span.start == start
+            yield found._replace(key=key) if is_keyed else found
 
     def _key(self) -> str:
         key = read_value(self._cursor)

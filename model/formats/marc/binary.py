@@ -10,7 +10,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from model.formats.common.cursor import Cursor
-from model.formats.common.encodings import BYTES_AS_TEXT
+from model.formats.common.encodings import BYTES_AS_TEXT, MARC_8
 from model.formats.common.input_file import InputFile
 from model.formats.common.layouts import FieldNames
 from model.formats.common.marc_fields import MarcField, marc_record
@@ -20,10 +20,9 @@ from model.record import Record
 if TYPE_CHECKING:
     import pymarc
 
-MARC_8 = "marc-8"
 FIELD_END, RECORD_END = b"\x1e", b"\x1d"
 # A leader or, in case that is damaged, the end of a directory.
-SIGNATURE = rb"(?s)\d{5}[a-z ]{3}..22\d{5}|.*?\d{12}\x1e"
+MARC_START = rb"(?s)\d{5}[a-z ]{3}..22\d{5}|.*?\d{12}\x1e"
 
 _CODING = slice(9, 10)  # In the leader.
 # Some systems put line ends or padding between records, and editors a byte-order mark.

@@ -33,8 +33,16 @@ def is_tsv(file: InputFile) -> bool:
     return is_table(file) and has_header(file.head(), "\t", file.names) and "\t" in file.head()
 
 
-def delimited_rows(separators: str, file: InputFile) -> Iterator[Row]:
-    """Reads a table whose cells are kept apart by one of these separators."""
+def csv_rows(file: InputFile) -> Iterator[Row]:
+    """Reads a table whose header shows its separator: many a CSV has semicolons or tabs."""
+    return _rows(SEPARATORS, file)
+
+
+def tsv_rows(file: InputFile) -> Iterator[Row]:
+    return _rows("\t", file)
+
+
+def _rows(separators: str, file: InputFile) -> Iterator[Row]:
     header = find_header(file.head(), separators, file.names)
     for _ in range(header.index + 1):
         file.cursor.read_line()
@@ -95,7 +103,7 @@ def _cells(lines: _Lines, header: Header) -> list[str]:
     width = len(header.names)
     cells = _parse(lines.feed(taken), header.separator)
     if cells is not None and len(taken) == 1:
-        return cells
+        return _unpaired(cells, taken[0], header)
     if cells is not None and _fits(cells, width) and not _are_rows(taken, header):
         return cells
     lines.put_back(taken[1:])
@@ -104,6 +112,15 @@ def _cells(lines: _Lines, header: Header) -> list[str]:
         if cells and is_whole and _fits(cells, width):
             return cells
     raise BadRowError("a quote is never closed, or one inside a cell is not doubled")
+
+
+def _unpaired(cells: list[str], line: str, header: Header) -> list[str]:
+    """Splits a row again if the quotes in two cells of an unquoted export were paired up."""
+    width = len(header.names)
+    if header.separator != "\t" or len(cells) >= width:
+        return cells
+    unquoted = line.rstrip("\r\n").split("\t")
+    return unquoted if len(unquoted) >= width and _fits(unquoted, width) else cells
 
 
 def _fits(cells: list[str], width: int) -> bool:
@@ -116,13 +133,16 @@ def _are_rows(lines: list[str], header: Header) -> bool:
     That happens when a quote is left open, and a later row has one for inches or seconds.
     """
     # In a cell's own text a space or a thousand follows a comma, and a tab indents a line.
-    separator = re.escape(header.separator)
-    between_cells = re.compile(rf"(?!^){separator}(?! |(?<=\d,)\d{{3}}\b)")
-    filled = [line for line in lines if line.strip()]
-    are_full = [len(between_cells.findall(line)) >= len(header.names) - 1 for line in filled]
-    if len(header.names) == 1 or not (are_full[0] and are_full[-1]):
+    between_cells = re.compile(rf"(?!^){re.escape(header.separator)}(?! |(?<=\d,)\d{{3}}\b)")
+    first, *others = [between_cells.split(line) for line in lines if line.strip()]
+    width, begins_with_id = len(header.names), " " not in first[0]
+
+    def is_row(cells: list[str]) -> bool:
+        return len(cells) >= width and not (begins_with_id and " " in cells[0])
+
+    if width == 1 or not others or not (is_row(first) and is_row(others[-1])):
         return False
-    return len(filled) > 1 and 2 * sum(are_full[1:]) > len(filled) - 1
+    return 2 * sum(map(is_row, others)) > len(others)
 
 
 def _other_readings(line: str, separator: str) -> Iterator[list[str] | None]:

@@ -2,7 +2,7 @@
 
 from model.formats.common.choosing import FoundFields, RecordLabels, gather
 from model.formats.common.columns import Header
-from model.formats.common.labels import split_labels, split_subjects
+from model.formats.common.labels import keywords_as_subjects, split_labels, split_subjects
 
 _REPEAT = "||"  # DSpace puts it between the values of a repeated field.
 
@@ -24,7 +24,7 @@ def fields_of(cells: list[str], header: Header) -> FoundFields:
         is_dspace = header.names[column].casefold().startswith("dc")
         return cells[column].split(_REPEAT) if is_dspace else [cells[column]]
 
-    keyphrases = split_labels(filled(layout.keyphrases))
-    subjects = split_subjects(filled(layout.subjects)) if layout.subjects else keyphrases
+    keywords = filled(layout.keyphrases)
+    subjects = split_subjects(filled(layout.subjects)) or keywords_as_subjects(keywords)
     record_id = next(iter(filled(layout.id)), None)
-    return gather(layout, values, record_id, RecordLabels(keyphrases, subjects))
+    return gather(layout, values, record_id, RecordLabels(split_labels(keywords), subjects))

@@ -14,6 +14,7 @@ from model.formats.common.source import TableRow
 from model.formats.tables.header import SEARCHED_LINES, best_header, check_header, header_of
 from model.formats.tables.records import fields_of, is_filler
 
+ZIP_START = rb"PK\x03\x04"
 MAX_FILE_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 500_000_000  # The sheets are streamed, but their shared texts are not.
 
@@ -51,6 +52,8 @@ def _visible_sheets(data: io.BytesIO) -> list[Any]:
         workbook = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
     except Exception as error:  # A damaged file makes openpyxl raise errors of any type.
         raise _damaged(error) from None
+    if not workbook.worksheets:
+        raise UnreadableFileError("its sheets cannot be read; save it as an ordinary .xlsx or CSV")
     return [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
 
 

@@ -65,8 +65,10 @@ def _schema_name(payload: Element) -> str:
     children = {child.tag for child in payload}
     if children.intersection(_MARC_ELEMENTS):
         return "marcxml"
+    if payload.tag == "article" and "title" in children:  # As in dblp. JATS has it in `front`.
+        return "oai-dc"
     for name, schema in XML_SCHEMAS.items():
-        if schema.telltales & children or (payload.tag in schema.elements and not schema.telltales):
+        if payload.tag in schema.elements or schema.telltales & children:
             return name
     return "oai-dc"
 

@@ -16,7 +16,7 @@ XmlPlace = str | Callable[[Element], list[str]]
 class XmlSchema:
     elements: tuple[str, ...]  # The names of a record's element.
     layout: Layout[XmlPlace]
-    telltales: frozenset[str] = frozenset()  # If any, a child of such a name shows the schema.
+    telltales: frozenset[str] = frozenset()  # Children that show the schema under any name.
 
 
 def _uris_or_texts(path: str, record: Element) -> list[str]:
@@ -112,7 +112,7 @@ XML_SCHEMAS = {  # By the name for --format.
             text=("body",),
             keyphrases=(jats.english_keywords, "front/*/kwd-group/kwd"),
         ),
-        telltales=frozenset({"front", "body"}),
+        telltales=frozenset({"front"}),
     ),
     "tei": XmlSchema(
         ("TEI",),
@@ -133,7 +133,7 @@ XML_SCHEMAS = {  # By the name for --format.
             notes=("abstract", "tableOfContents"),
             keyphrases=(mods.keywords,),
             headings=("subject/topic",),
-            subjects=(mods.subjects, mods.keywords),
+            subjects=(mods.subjects,),
         ),
         telltales=frozenset({"titleInfo", "originInfo", "recordInfo", "typeOfResource"}),
     ),

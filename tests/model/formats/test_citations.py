@@ -115,3 +115,25 @@ def test_a_broken_entry_fails_alone(old, new, why):
 def test_a_file_that_is_not_what_its_suffix_says_is_refused(name, what):
     with pytest.raises(UnreadableFileError, match=what):
         read("Your session has expired.\n", name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TY  - CHAP\nTI  - Les racines du blé et la sécheresse\nBT  - Wheat\nER  - \n",
+        "@incollection{a, title = {Les racines du blé et la sécheresse}, booktitle = {Wheat}}",
+    ],
+)
+def test_the_title_of_a_book_never_replaces_that_of_its_chapter(text):
+    assert read(text).records[0].title.startswith("Les racines")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TY  - JOUR\nKW  - Wheat, Spring\nKW  - Farms--Peru\nER  - \n",
+        "@book{a, keywords = {Wheat, Spring; Farms--Peru}}",
+    ],
+)
+def test_keywords_are_subjects_with_their_subdivisions(text):
+    assert read(text).records[0].subjects == ("Wheat, Spring", "Farms--Peru")

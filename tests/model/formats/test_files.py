@@ -12,6 +12,7 @@ from contextlib import suppress
 import pytest
 
 from model.formats.common import unpacking
+from model.formats.common.input_file import HEAD_CHARACTERS
 from model.formats.common.rows import UnreadableFileError
 from model.formats.reading import read_entries
 from tests.model.formats.reading import BOTH, SAMPLE_NAMES, damaged, read, sample
@@ -43,8 +44,9 @@ def test_every_format_is_found_by_content_however_it_was_saved(name):
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
 def test_joined_files_give_all_their_records_wherever_the_chunks_end(name, monkeypatch):
     monkeypatch.setattr(unpacking, "CHUNK_BYTES", 61)
-    outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * 100)
-    assert (outcome.fields, outcome.faults) == (BOTH * 160, {})
+    copies = HEAD_CHARACTERS // len(sample(name)) + 20
+    outcome = read(sample(name).replace("\n", "\r\n").encode("utf-8-sig") * copies)
+    assert (outcome.fields, outcome.faults) == (BOTH * copies, {})
 
 
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
@@ -81,7 +83,7 @@ def test_entries_can_be_sent_to_another_process(name):
 def test_memory_does_not_grow_with_the_file(opening, row, closing):
     stream = io.BytesIO((opening + row % ("word " * 2000) * 400 + closing).encode())
     tracemalloc.start()
-    count = sum(1 for _ in read_entries(stream, "big", print, keep_source=True))
+    count = sum(1 for _ in read_entries(stream, "big", print))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 400

@@ -218,3 +218,14 @@ def test_the_type_of_a_description_decides_before_its_length(kind, abstract):
 def test_subjects_are_uris_or_whole_labels(subjects):
     (record,) = read(json.dumps({"text": "A", "subjects": subjects})).records
     assert (record.subjects, record.keyphrases) == (("http://a/1", "Wheat, Spring--Peru"), ())
+
+
+def test_a_long_table_in_a_record_is_not_taken_for_records(monkeypatch):
+    monkeypatch.setattr(values, "WHOLE_CHARACTERS", 5000)
+    record = {"data": [{"day": n} for n in range(20_000)], "id": 1, "title": "Wheat"}
+    assert read(json.dumps(record, indent=1)).fields == [(1, "Wheat", None)]
+
+
+def test_a_page_gives_only_the_lists_that_hold_records():
+    page = {"summary": "2 hits", "data": {"query": "wheat"}, "results": WORKS[:2]}
+    assert read(json.dumps(page)).ids == ["10.1/0", "10.1/1"]

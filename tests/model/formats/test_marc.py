@@ -134,3 +134,7 @@ def test_unimarc_has_its_own_tags():
         "Roots.",
         ("rye",),
     )
+
+
+def test_marc_8_can_be_named_when_the_leader_is_wrong():
+    assert read(record(*IN_MARC_8, "latin-1"), encoding="MARC-8").fields == [COLOURING]

@@ -68,9 +68,9 @@ def test_the_suffix_outranks_a_guess(name, text, title):
 
 
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".xml", ".ris", ".mrc", ".txt"])
-def test_a_plainly_wrong_suffix_gives_way(name, suffix):
-    assert read(sample(name), f"input{suffix}").fields == BOTH
+def test_a_plainly_wrong_suffix_gives_way(name):
+    for suffix in (".csv", ".tsv", ".json", ".xml", ".ris", ".mrc", ".txt"):
+        assert read(sample(name), f"input{suffix}").fields == BOTH, suffix
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,12 @@ def test_a_quote_for_inches_does_not_close_one_left_open(separator):
 
 @pytest.mark.parametrize(
     "cell",
-    ["Wheat, rye, oats\nand barley, too, were sown", "Aims:\n\n\tone\n\ttwo", "1,000\n2,000,000"],
+    [
+        "Wheat, rye, oats\nand barley, too, were sown",
+        "Aims:\n\n\tone\n\ttwo",
+        "1,000\n2,000,000",
+        "Aim\nWe made 1,3-diene",
+    ],
 )
 @pytest.mark.parametrize("separator", ",\t")
 def test_a_cell_of_several_lines_is_not_taken_for_rows(cell, separator):
@@ -131,3 +136,8 @@ def test_an_unquoted_row_may_have_more_or_fewer_empty_cells(header_end, row_end)
 def test_subjects_come_from_all_their_columns_unsplit():
     text = 'dc.title,dc.subject[en],dc.subject.lcsh\nA,"Wheat, Spring",Rye--Peru||Oats\n'
     assert read(text).records[0].subjects == ("Wheat, Spring", "Rye--Peru", "Oats")
+
+
+def test_quotes_in_two_cells_of_an_unquoted_export_are_no_pair():
+    outcome = read('TI\tAB\tUT\n"Floppy disks\tDisks of 5"\t1\n')
+    assert outcome.fields == [("1", '"Floppy disks', 'Disks of 5"')]

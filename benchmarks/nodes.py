@@ -12,7 +12,7 @@ import typer
 
 from benchmarks.table import markdown
 from export.bundle import DECODER_FILE, ENCODER_FILE
-from export.sessions import ort
+from export.sessions import ort  # type: ignore[attr-defined]  # With its telemetry off.
 from service.commands.flags import ModelFlag
 from service.engine import BUNDLED_MODEL
 
@@ -22,7 +22,7 @@ _NO_KERNEL = {"If", "Reshape", "Scan", "Shape", "Squeeze", "Unsqueeze"}
 
 def main(model: ModelFlag = None) -> None:
     """Print a Markdown table with a row for each graph, loop and branch."""
-    rows = []
+    rows: list[list[str]] = []
     for name in (ENCODER_FILE, DECODER_FILE):
         rows += _counts(_optimised((model or BUNDLED_MODEL) / name), f"`{name}`")
     print(markdown(["Graph", "Nodes that compute or copy"], rows))

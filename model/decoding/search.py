@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.architecture import Architecture
-from model.arrays import Flags, Ints
+from model.arrays import Flags, Floats, Ints
 from model.decoding.backend import Backend, Encoding, Step
 from model.text.phrases import LONGEST_PHRASE
 from model.vocabulary.vocabulary import CONTROLS, END, MARKER, SEPARATOR
@@ -144,7 +144,7 @@ class _Beams(NamedTuple):
         """[rows, searches * beam]: the last symbol of each hypothesis."""
         return self.sequences[..., -1].flatten().reshape(len(self.records), -1)
 
-    def extended(self, dividers: Chances, step: Step, width: int) -> "_Beams":
+    def extended(self, dividers: Floats, step: Step, width: int) -> "_Beams":
         """Keeps each beam's likeliest continuations, by a divider or by one of the step's words."""
         rows, searches, size = self.chances.shape
         words = step.probabilities.reshape(rows, searches, size, -1)

@@ -1,5 +1,6 @@
 """The record tower and the phrase tower, whose vectors' cosine says how well the two fit."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,6 @@ from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
 from model.errors import HyansError
-from model.storage import checksum
 from model.text.phrases import LONGEST_PHRASE
 from model.text.tokens import Tokens
 from model.towers.bags import Bags, bags_of
@@ -22,6 +22,7 @@ from model.towers.words import WordTable
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE, ARRAYS_FILE = "towers.json", "towers.safetensors"
+_DIGESTED_PHRASES = 1024
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,16 @@ class Towers:
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever a vector might, so that stored vectors can be told to be stale."""
-        return checksum("".join(map(checksum, self.to_files().values())).encode())
+        """Differs between trainings, so that stored vectors can be told to be stale."""
+        bank = self.bank
+        arrays = [*self.words, self.feature_weights, *self.record_layer, *self.phrase_layer]
+        arrays += [bank.hashes, bank.priors, bank.counts.weighted]
+        digest = hashlib.sha256()
+        for array in arrays:
+            digest.update(np.ascontiguousarray(array).data)
+        # The bank's vectors are too many to hash at every start, so a sample stands for them.
+        digest.update(quantise(bank.vectors[:: 1 + len(bank) // _DIGESTED_PHRASES])[0].tobytes())
+        return digest.hexdigest()
 
     def to_files(self) -> dict[str, bytes]:
         bank = self.bank

@@ -1,0 +1,1 @@
+"""Training of the record and phrase towers, and the making of their phrase bank."""

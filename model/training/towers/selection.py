@@ -1,0 +1,100 @@
+"""Which words of a corpus get a vector, and which of its phrases go in the bank."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from model.arrays import Flags, Floats, Ints
+from model.inputs.spans import is_phrase
+from model.text.english import is_listed
+from model.text.tokens import Tokeniser
+from model.towers.bank import PhraseCounts
+from model.training.towers.corpus import Corpus
+from model.training.towers.settings import TowerSettings
+
+# What a listing adds to a phrase's prior, beside the 1 of an author's that is absent from its text.
+_HEADING_SHARE, _PRESENT_SHARE = 0.3, 0.25
+# Below 1, since a common phrase that is wrong is of less use than a rare one that is nearly right.
+PRIOR_POWER = 0.85
+
+# Labels that name a work's form, a heading's subdivision, or nothing in particular.
+_NOT_SUBJECTS = """
+    analysis, applications, article, aspects, bibliography, case studies, catalogs, congresses,
+    criticism and interpretation, effects, electronic books, etc, exhibitions, general, global,
+    handbooks, history and criticism, key, manuals, methods, other, people, periodicals,
+    pictorial works, popular works, problems, research, sources, study, study and teaching,
+    textbooks, theory, thesis"""
+
+
+def choose_words(corpus: Corpus, settings: TowerSettings, known: Flags | None = None) -> Ints:
+    """The words in at least `min_count` records, most used first, but for the `known` ones."""
+    once, weights = np.ones(len(corpus), np.float32), corpus.record_weights(settings.file_weights)
+    records = np.maximum(corpus.texts_by_word(once), corpus.labels_by_word(once))
+    eligible = records >= settings.min_count
+    eligible[0] = False
+    if known is not None:
+        eligible &= ~known
+    uses = corpus.texts_by_word(weights) + corpus.labels_by_word(weights)
+    return _most_used(eligible, uses)[: settings.words]
+
+
+def count_phrases(corpus: Corpus, settings: TowerSettings) -> PhraseCounts:
+    """The counts of every phrase of the corpus."""
+    of_cataloguers = corpus.is_heading().astype(np.float32)
+    return PhraseCounts(
+        by_authors=corpus.labels_by_phrase(1 - of_cataloguers),
+        as_heading=corpus.labels_by_phrase(of_cataloguers),
+        when_absent=corpus.labels_by_phrase(1 - of_cataloguers, absent_only=True),
+        weighted=corpus.labels_by_phrase(corpus.record_weights(settings.file_weights)),
+    )
+
+
+def prior_counts(corpus: Corpus, settings: TowerSettings) -> Floats:
+    """[phrases]: in proportion to how often an author would list each as an absent phrase."""
+    unbanked = dict.fromkeys(settings.unbanked_files, 0.0)
+    weights = corpus.record_weights(settings.file_weights | unbanked)
+    weights[corpus.is_heading()] *= _HEADING_SHARE
+    absent = corpus.labels_by_phrase(weights, absent_only=True)
+    counts: Floats = absent + _PRESENT_SHARE * (corpus.labels_by_phrase(weights) - absent)
+    return counts
+
+
+def choose_phrases(
+    corpus: Corpus, eligible: Flags, priors: Floats, settings: TowerSettings, tokeniser: Tokeniser
+) -> Ints:
+    """The likeliest of the `eligible` phrases that could stand as a keyphrase."""
+    chosen: list[int] = []
+    for phrase in _most_used(eligible, priors).tolist():
+        if len(chosen) == settings.bank_size:
+            break
+        if is_phrase(corpus.phrase_spellings[phrase].text, tokeniser):
+            chosen.append(phrase)
+    return np.array(chosen, np.int64)
+
+
+def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
+    """[phrases]: false for those that name no subject, and for those in another language.
+
+    A word is taken for foreign if it is not in the English word list, and more labels than texts
+    have it: the French keywords of an English abstract are so.
+    """
+    once = np.ones(len(corpus), np.float32)
+    is_foreign = corpus.labels_by_word(once) > corpus.texts_by_word(once)
+    for word in np.flatnonzero(is_foreign).tolist():
+        spelling = corpus.word_spellings[word]
+        is_foreign[word] = len(spelling) > 1 and spelling[0].isalpha() and not is_listed(spelling)
+    no_subjects = {tokeniser.phrase_key(label.strip()) for label in _NOT_SUBJECTS.split(",")}
+    is_subject = [tokeniser.phrase_key(s.text) not in no_subjects for s in corpus.phrase_spellings]
+    return np.array(is_subject, np.bool_) & ~is_foreign[corpus.phrase_words].any(axis=1)
+
+
+def spellings_of(corpus: Corpus, phrases: Ints, recase: Callable[[str], str]) -> list[str]:
+    """How the bank writes these phrases. `recase` mends those only seen in a journal's style."""
+    spellings = [corpus.phrase_spellings[phrase] for phrase in phrases.tolist()]
+    return [text if freely_cased else recase(text) for text, freely_cased in spellings]
+
+
+def _most_used(eligible: Flags, uses: Floats) -> Ints:
+    """The places of the eligible items that have any use, by descending use."""
+    places = np.flatnonzero(eligible & (uses > 0))
+    return places[np.argsort(-uses[places], kind="stable")]

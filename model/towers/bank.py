@@ -5,12 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes
-from model.towers.vectors import quantise, rows_among, unit_rows
+from model.towers.vectors import rows_among, unit
 
 _RECORDS_PER_SEARCH = 64  # Bounds the [records, phrases] scores held at once.
+_PHRASES_PER_BLOCK = 512
+_FEWEST_GROUPS = 256
 
 
 class PhraseCounts(NamedTuple):
@@ -24,7 +27,7 @@ class PhraseCounts(NamedTuple):
 
 @dataclass(frozen=True)
 class PhraseBank:
-    """Phrases with their vectors, in the order of their hashes. An id is a place in that order.
+    """Phrases with their vectors. A phrase's id is its place among them.
 
     `cosine / temperature + prior` is, but for a constant of the record, the log-probability that
     the record lists the phrase.
@@ -32,32 +35,27 @@ class PhraseBank:
 
     spellings: list[str]
     table: Ints  # [phrases, LONGEST_PHRASE] stems, as in `model.text.phrases`
-    vectors: Floats  # [phrases, size], of length 1
+    roots: Ints  # [phrases, LONGEST_PHRASE]: the root of each stem
+    rounded: NDArray[np.int8]  # [phrases, size]: in the direction of each phrase's vector
     priors: Floats  # [phrases]: the log of a count
     counts: PhraseCounts
     temperature: float
 
-    @classmethod
-    def of(
-        cls,
-        spellings: list[str],
-        table: Ints,
-        vectors: Floats,
-        priors: Floats,
-        counts: PhraseCounts,
-        temperature: float,
-    ) -> "PhraseBank":
-        """Sorts phrases that are given in any order, and rounds their vectors as saving would."""
-        order = phrase_hashes(table).argsort()
-        rounded, _ = quantise(vectors[order])
-        return cls(
-            spellings=[spellings[row] for row in order.tolist()],
-            table=table[order],
-            vectors=unit_rows(rounded),
-            priors=priors[order],
-            counts=PhraseCounts(*(column[order] for column in counts)),
-            temperature=temperature,
+    def subset(self, ids: Ints) -> "PhraseBank":
+        """The bank of these phrases, in this order."""
+        return PhraseBank(
+            spellings=[self.spellings[phrase] for phrase in ids.tolist()],
+            table=self.table[ids],
+            roots=self.roots[ids],
+            rounded=self.rounded[ids],
+            priors=self.priors[ids],
+            counts=PhraseCounts._make(column[ids] for column in self.counts),
+            temperature=self.temperature,
         )
+
+    def in_order(self) -> "PhraseBank":
+        """The same phrases in the order of their hashes, which `find` needs."""
+        return self.subset(self.hashes.argsort())
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -73,6 +71,10 @@ class PhraseBank:
         ids = rows_among(self.hashes, phrase_hashes(table[:, -LONGEST_PHRASE:]))
         return np.where(table[:, :-LONGEST_PHRASE].any(axis=1), -1, ids)
 
+    def vectors_of(self, ids: Ints) -> Floats:
+        """[..., size]: the vectors of these phrases, of length 1."""
+        return unit(self.rounded[ids].astype(np.float32))
+
     def nearest(self, record_vectors: Floats, k: int) -> tuple[Ints, Floats]:
         """The ids and cosines, each [records, min(k, phrases)], of the likeliest phrases first."""
         k = min(k, len(self))
@@ -80,14 +82,21 @@ class PhraseBank:
         cosines = np.empty((len(record_vectors), k), np.float32)
         if k == 0:
             return ids, cosines
-        bonuses = self._bonuses
         for start in range(0, len(record_vectors), _RECORDS_PER_SEARCH):
-            rows = slice(start, start + _RECORDS_PER_SEARCH)
-            scores = record_vectors[rows] @ self.vectors.T
-            scores += bonuses
-            ids[rows] = _highest(scores, k)
-            cosines[rows] = np.take_along_axis(scores, ids[rows], axis=1) - bonuses[ids[rows]]
+            all_cosines = record_vectors[start : start + _RECORDS_PER_SEARCH] @ self._columns
+            for record, record_cosines in enumerate(all_cosines, start):
+                ids[record] = _highest(record_cosines + self._bonuses, k)
+                cosines[record] = record_cosines[ids[record]]
         return ids, cosines
+
+    @cached_property
+    def _columns(self) -> Floats:
+        """[size, phrases]: the vectors, in the layout that multiplies fastest."""
+        columns = np.empty(self.rounded.shape[::-1], np.float32)
+        for start in range(0, len(self), _PHRASES_PER_BLOCK):  # A block fits the cache.
+            block = slice(start, start + _PHRASES_PER_BLOCK)
+            columns[:, block] = unit(self.rounded[block].astype(np.float32)).T
+        return columns
 
     @cached_property
     def _bonuses(self) -> Floats:
@@ -96,7 +105,14 @@ class PhraseBank:
 
 
 def _highest(scores: Floats, k: int) -> Ints:
-    """[rows, k]: the columns of each row's highest scores, in descending order of score."""
-    columns = scores.argpartition(-k, axis=1)[:, -k:]
-    order = np.argsort(-np.take_along_axis(scores, columns, axis=1), axis=1)
-    return np.take_along_axis(columns, order, axis=1)
+    """The places of the k highest scores, highest first.
+
+    Of any groups' maxima, the k-th is a floor for them all, and few other scores reach it.
+    """
+    groups = max(_FEWEST_GROUPS, k)
+    floor = -np.inf
+    if len(scores) >= groups:
+        maxima = scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0)
+        floor = np.partition(maxima, -k)[-k]
+    places = np.flatnonzero(scores >= floor)
+    return places[np.argsort(-scores[places], kind="stable")[:k]]

@@ -17,12 +17,11 @@ from model.text.phrases import LONGEST_PHRASE
 from model.text.tokens import Tokens
 from model.towers.bags import Bags, bags_of
 from model.towers.bank import PhraseBank, PhraseCounts
-from model.towers.vectors import ResidualLayer, quantise, softmax, unit, unit_rows
+from model.towers.vectors import ResidualLayer, softmax, unit
 from model.towers.words import WordTable
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE, ARRAYS_FILE = "towers.json", "towers.safetensors"
-_DIGESTED_PHRASES = 1024
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Towers:
         """[phrases, size] for a table of stems of any width. A banked phrase has its own vector."""
         ids = self.bank.find(table)
         vectors = np.empty((len(table), self.size), np.float32)
-        vectors[ids >= 0] = self.bank.vectors[ids[ids >= 0]]
+        vectors[ids >= 0] = self.bank.vectors_of(ids[ids >= 0])
         vectors[ids < 0] = self.composed_vectors(table[ids < 0])
         return vectors
 
@@ -94,12 +93,10 @@ class Towers:
         """Differs between trainings, so that stored vectors can be told to be stale."""
         bank = self.bank
         arrays = [*self.words, self.feature_weights, *self.record_layer, *self.phrase_layer]
-        arrays += [bank.hashes, bank.priors, bank.counts.weighted]
+        arrays += [bank.hashes, bank.rounded, bank.priors, bank.counts.weighted]
         digest = hashlib.sha256()
         for array in arrays:
             digest.update(np.ascontiguousarray(array).data)
-        # The bank's vectors are too many to hash at every start, so a sample stands for them.
-        digest.update(quantise(bank.vectors[:: 1 + len(bank) // _DIGESTED_PHRASES])[0].tobytes())
         return digest.hexdigest()
 
     def to_files(self) -> dict[str, bytes]:
@@ -115,9 +112,8 @@ class Towers:
             **_named("phrase_layer", self.phrase_layer._asdict()),
             **_named("counts", bank.counts._asdict()),
             "feature_weights": self.feature_weights,
-            "bank.lengths": np.count_nonzero(bank.table, axis=1).astype(np.uint8),
-            "bank.stems": bank.table[bank.table != 0],
-            "bank.rounded": quantise(bank.vectors)[0],
+            **_named("bank", _packed_words(bank)),
+            "bank.rounded": bank.rounded,
             "bank.priors": bank.priors,
         }
         # safetensors writes an array's memory as it lies, whatever its strides.
@@ -134,13 +130,12 @@ class Towers:
         if description["format_version"] > FORMAT_VERSION:
             raise HyansError(f"{DESCRIPTION_FILE} is of a newer hyans; upgrade to open it")
         arrays = safetensors.numpy.load(files[ARRAYS_FILE])
-        is_word = np.arange(LONGEST_PHRASE, 0, -1) <= arrays["bank.lengths"][:, None]
-        table = np.zeros(is_word.shape, np.int64)
-        table[is_word] = arrays["bank.stems"]
+        table, roots = _unpacked_words(_under("bank", arrays))
         bank = PhraseBank(
             spellings=description["spellings"],
             table=table,
-            vectors=unit_rows(arrays["bank.rounded"]),
+            roots=roots,
+            rounded=arrays["bank.rounded"],
             priors=arrays["bank.priors"],
             counts=PhraseCounts(**_under("counts", arrays)),
             temperature=description["temperature"],
@@ -164,6 +159,27 @@ class Towers:
 def _corrected(pooled: Floats, correction: Floats) -> Floats:
     has_words = pooled.any(axis=1, keepdims=True)
     return unit(pooled + correction * has_words)
+
+
+def _packed_words(bank: PhraseBank) -> dict[str, NDArray[Any]]:
+    """The bank's tables without their padding, and with each distinct stem and root held once."""
+    is_word = bank.table != 0
+    stems, firsts, words = np.unique(bank.table[is_word], return_index=True, return_inverse=True)
+    return {
+        "lengths": is_word.sum(axis=1).astype(np.uint8),
+        "words": words.astype(np.int32),
+        "stems": stems,
+        "roots": bank.roots[is_word][firsts],
+    }
+
+
+def _unpacked_words(packed: dict[str, NDArray[Any]]) -> tuple[Ints, Ints]:
+    """The bank's tables of stems and of roots."""
+    is_word = np.arange(LONGEST_PHRASE, 0, -1) <= packed["lengths"][:, None]
+    table, roots = np.zeros((2, *is_word.shape), np.int64)
+    table[is_word] = packed["stems"][packed["words"]]
+    roots[is_word] = packed["roots"][packed["words"]]
+    return table, roots
 
 
 def _named(prefix: str, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

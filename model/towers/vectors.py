@@ -20,7 +20,9 @@ def rows_among(ascending: Ints, hashes: Ints) -> Ints:
 
 def unit(vectors: Floats) -> Floats:
     """Scales each row to length 1. A row of zeros stays zeros."""
-    return vectors / _lengths(vectors)
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, _TINY)[..., None]
+    return scaled
 
 
 def softmax(logits: Floats) -> Floats:
@@ -35,19 +37,6 @@ def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
     """Rounds each row to int8, and gives the scale that multiplies it back."""
     scales = np.maximum(np.abs(vectors).max(axis=1), _TINY) / np.float32(127)
     return np.rint(vectors / scales[:, None]).astype(np.int8), scales
-
-
-def unit_rows(rounded: NDArray[np.int8]) -> Floats:
-    """The directions of rounded rows, made without a second copy, as the bank's are many."""
-    vectors = rounded.astype(np.float32)
-    vectors /= _lengths(vectors)
-    return vectors
-
-
-def _lengths(vectors: Floats) -> Floats:
-    """[rows, 1], and never zero."""
-    lengths: Floats = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), _TINY)
-    return lengths[:, None]
 
 
 class ResidualLayer(NamedTuple):

@@ -25,6 +25,7 @@ class Additions(nn.Module):
     ) -> None:
         super().__init__()
         self._base, self._listed, self._frozen = base, listed, frozen
+        self._listed_vectors, self._frozen_vectors = vectors_of(listed), vectors_of(frozen)
         self._new_stems = stems[new_words]
         old_rows = base.words.find(stems)
         self._old_vectors = torch.from_numpy(base.words.vectors(old_rows))  # Zeros for the new.
@@ -51,14 +52,14 @@ class Additions(nn.Module):
     def phrases(self) -> Tensor:
         """[listed phrases, size]"""
         moves = embedding(torch.arange(len(self.moves)), self.moves, sparse=True)
-        return normalize(torch.from_numpy(self._listed.vectors) + moves)
+        return normalize(self._listed_vectors + moves)
 
     def frozen_logits(self, record_vectors: Tensor) -> Tensor:
         """[records, 1]: the logit of all the frozen phrases together."""
-        vectors = torch.from_numpy(self._frozen.vectors)
-        if not len(vectors):  # A finite logit, lest the loss be infinite.
+        if not len(self._frozen):  # A finite logit, lest the loss be infinite.
             return torch.zeros(len(record_vectors), 1)
-        return logits_of(record_vectors, vectors, self._frozen).logsumexp(1, keepdim=True)
+        logits = logits_of(record_vectors, self._frozen_vectors, self._frozen)
+        return logits.logsumexp(1, keepdim=True)
 
     def log_probabilities(self, record_vectors: Tensor, frozen_logits: Tensor) -> Tensor:
         """[records, listed phrases + 1], where the last column is for the frozen phrases."""
@@ -76,6 +77,10 @@ class Additions(nn.Module):
         )
         order = np.concatenate([old.stems, new.stems]).argsort()
         return WordTable._make(np.concatenate(pair)[order] for pair in zip(old, new, strict=True))
+
+
+def vectors_of(bank: PhraseBank) -> Tensor:
+    return torch.from_numpy(bank.vectors_of(np.arange(len(bank))))
 
 
 def logits_of(record_vectors: Tensor, phrase_vectors: Tensor, bank: PhraseBank) -> Tensor:

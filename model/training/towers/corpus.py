@@ -64,6 +64,7 @@ class Corpus:
     """Every word and every label of some files. Word 0 is the padding before a short phrase."""
 
     stems: Ints  # [words]
+    roots: Ints  # [words]
     word_spellings: list[str]  # As each word was first written.
     texts: Texts
     labels: Labels
@@ -117,6 +118,7 @@ def read_corpus(
             reader.add(chunk)
     return Corpus(
         stems=np.array(list(reader.word_ids), np.int64),
+        roots=np.array(reader.roots, np.int64),
         word_spellings=reader.word_spellings,
         texts=reader.texts(),
         labels=reader.labels(),
@@ -139,6 +141,7 @@ class _Reader:
     def __init__(self, tokeniser: Tokeniser, limit: int) -> None:
         self._tokeniser, self._limit = tokeniser, limit
         self.word_ids = {0: 0}
+        self.roots = [0]
         self.word_spellings = [""]
         self._phrase_ids: dict[tuple[int, ...], int] = {}
         self._spelling_uses: Counter[Spelling] = Counter()
@@ -159,7 +162,7 @@ class _Reader:
             stems = window.stems.tolist()
             for place in [place for place, stem in enumerate(stems) if stem not in self.word_ids]:
                 field, start, end = window.place(place)
-                self._add_word(stems[place], texts[field][start:end])
+                self._add_word(stems[place], window.roots.item(place), texts[field][start:end])
             self._add_labels(example.labels, PhraseFinder(window))
         bags = bags_of(windows)
         self._bag_lengths.append(bags.layout.lengths)
@@ -189,9 +192,10 @@ class _Reader:
             spellings[self._phrase_ids[self._stems_of(spelling.text)]] = spelling
         return spellings
 
-    def _add_word(self, stem: int, spelling: str) -> None:
+    def _add_word(self, stem: int, root: int, spelling: str) -> None:
         if stem not in self.word_ids:
             self.word_ids[stem] = len(self.word_ids)
+            self.roots.append(root)
             self.word_spellings.append(spelling)
 
     def _add_labels(self, labels: list[str], finder: PhraseFinder) -> None:
@@ -206,6 +210,8 @@ class _Reader:
 
     def _read_label(self, label: str) -> tuple[int, ...]:
         stems = self._tokeniser.phrase_stems(label)
-        for stem, spelling in zip(stems, self._tokeniser.split(label), strict=True):
-            self._add_word(stem, spelling)
+        if not all(stem in self.word_ids for stem in stems):
+            roots, spellings = self._tokeniser.phrase_roots(label), self._tokeniser.split(label)
+            for word in zip(stems, roots, spellings, strict=True):
+                self._add_word(*word)
         return stems

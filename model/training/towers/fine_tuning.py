@@ -2,7 +2,7 @@
 
 The layers, the old words and the phrases that the library does not list stay frozen. Only new
 words and the library's phrases learn. They must fit the library's records, and keep the scores
-that they had for stand-ins of all other records, which are made of the old bank's phrases.
+that they had for stand-ins of all other records, which are made of the old words.
 """
 
 from collections.abc import Callable
@@ -17,15 +17,18 @@ from model.arrays import Floats, Ints
 from model.text.tokens import Tokeniser
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.towers import Towers
+from model.towers.vectors import quantise, softmax, unit
 from model.training.towers import selection
-from model.training.towers.additions import Additions, logits_of
+from model.training.towers.additions import Additions, logits_of, vectors_of
 from model.training.towers.batches import Sampler
 from model.training.towers.corpus import Corpus
 from model.training.towers.network import array_of
 from model.training.towers.optimiser import RowAdagrad
 from model.training.towers.settings import TowerSettings
 
-_STAND_INS, _STAND_INS_PER_STEP, _PHRASES_PER_STAND_IN = 2048, 256, 6
+_STAND_INS, _STAND_INS_PER_STEP, _WORDS_PER_STAND_IN = 2048, 256, 16
+_STAND_IN_TEMPERATURE = 0.2
+_MIX = 1.0
 
 
 class _StandIns(NamedTuple):
@@ -68,7 +71,8 @@ def fine_tune(
             for old_id, spelling in zip(old_ids.tolist(), new_spellings, strict=True)
         ],
         table=table,
-        vectors=base.phrase_vectors(table),
+        roots=corpus.roots[corpus.phrase_words[phrases]],
+        rounded=quantise(base.phrase_vectors(table))[0],
         priors=selection.PRIOR_POWER * np.log(old_counts + prior_counts[phrases]),
         counts=PhraseCounts._make(
             _taken(old, old_ids, 0) + new[phrases]
@@ -76,15 +80,15 @@ def fine_tune(
         ),
         temperature=base.bank.temperature,
     )
-    frozen = _subset(base.bank, np.setdiff1d(np.arange(len(base.bank)), old_ids))
+    frozen = base.bank.subset(np.setdiff1d(np.arange(len(base.bank)), old_ids))
     additions = Additions(base, corpus.stems, words, listed, frozen)
-    stand_ins = _stand_ins(base, additions, replace(listed, priors=old_priors), tokeniser)
+    stand_ins = _stand_ins(base, corpus, additions, replace(listed, priors=old_priors))
 
     sampler = Sampler(corpus, np.arange(len(corpus.stems)) * is_known, settings)
     columns = np.full(len(corpus.phrase_words), -1)
     columns[phrases] = np.arange(len(phrases))
     _fit(additions, sampler, columns, stand_ins, settings)
-    listed = replace(listed, vectors=array_of(additions.phrases()))
+    listed = replace(listed, rounded=quantise(array_of(additions.phrases()))[0])
     return replace(base, words=additions.word_table(), bank=_joined(frozen, listed))
 
 
@@ -120,20 +124,28 @@ def _fit(
 
 @torch.no_grad()
 def _stand_ins(
-    base: Towers, additions: Additions, listed_before: PhraseBank, tokeniser: Tokeniser
+    base: Towers, corpus: Corpus, additions: Additions, listed_before: PhraseBank
 ) -> _StandIns:
-    """Each stand-in is a title made of a random phrase of the bank and those that go with it."""
-    seeds = torch.randperm(len(base.bank))[:_STAND_INS].numpy()
-    neighbours, _ = base.bank.nearest(base.bank.vectors[seeds], _PHRASES_PER_STAND_IN - 1)
-    windows = [
-        tokeniser.tokenise({"title": ", ".join(base.bank.spellings[phrase] for phrase in phrases)})
-        for phrases in np.column_stack([seeds, neighbours]).tolist()
-    ]
-    vectors = torch.from_numpy(base.record_vectors(windows))
-    parts = vectors.split(_STAND_INS_PER_STEP)
+    """Each stand-in is a random mix of the words that are nearest to a phrase of the bank.
+
+    It also has some of the library's usual words, so that those alone call up none of its terms.
+    """
+    rows = base.words.find(corpus.stems)
+    uses = corpus.texts_by_word(np.ones(len(corpus), np.float32))
+    usual = unit((uses * np.exp(base.words.record_salience[rows])) @ base.words.vectors(rows))
+    words = torch.from_numpy(base.word_vectors(base.words.stems))
+    topics = vectors_of(base.bank) if len(base.bank) else words
+    parts = []
+    for drawn in torch.randint(len(topics), (_STAND_INS,)).split(_STAND_INS_PER_STEP):
+        nearest = (topics[drawn] @ words.T).topk(min(_WORDS_PER_STAND_IN, len(words)))
+        logits = nearest.values / _STAND_IN_TEMPERATURE + torch.randn_like(nearest.values)
+        pooled = base.words.pool(nearest.indices.numpy(), softmax(logits.numpy()))
+        pooled = unit(pooled + usual * torch.rand(len(drawn), 1).numpy() * _MIX)
+        parts.append(torch.from_numpy(unit(pooled + base.record_layer.correction(pooled))))
+    vectors = torch.cat(parts)
     frozen_logits = torch.cat([additions.frozen_logits(part) for part in parts])
-    logits = logits_of(vectors, torch.from_numpy(listed_before.vectors), listed_before)
-    return _StandIns(vectors, frozen_logits, torch.cat([logits, frozen_logits], dim=1).softmax(1))
+    before = logits_of(vectors, vectors_of(listed_before), listed_before)
+    return _StandIns(vectors, frozen_logits, torch.cat([before, frozen_logits], dim=1).softmax(1))
 
 
 def _taken(values: Floats, ids: Ints, missing: float) -> Floats:
@@ -141,23 +153,14 @@ def _taken(values: Floats, ids: Ints, missing: float) -> Floats:
     return np.append(values, np.float32(missing))[ids]
 
 
-def _subset(bank: PhraseBank, ids: Ints) -> PhraseBank:
-    return PhraseBank(
-        spellings=[bank.spellings[phrase] for phrase in ids.tolist()],
-        table=bank.table[ids],
-        vectors=bank.vectors[ids],
-        priors=bank.priors[ids],
-        counts=PhraseCounts._make(column[ids] for column in bank.counts),
-        temperature=bank.temperature,
-    )
-
-
 def _joined(first: PhraseBank, second: PhraseBank) -> PhraseBank:
-    return PhraseBank.of(
+    joined = PhraseBank(
         spellings=first.spellings + second.spellings,
         table=np.concatenate([first.table, second.table]),
-        vectors=np.concatenate([first.vectors, second.vectors]),
+        roots=np.concatenate([first.roots, second.roots]),
+        rounded=np.concatenate([first.rounded, second.rounded]),
         priors=np.concatenate([first.priors, second.priors]),
         counts=PhraseCounts._make(map(np.append, first.counts, second.counts)),
         temperature=first.temperature,
     )
+    return joined.in_order()

@@ -1,5 +1,6 @@
 """Which words of a corpus get a vector, and which of its phrases go in the bank."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from model.arrays import Flags, Floats, Ints
 from model.inputs.spans import is_phrase
 from model.text.english import is_listed
+from model.text.phrases import phrase_hashes
 from model.text.tokens import Tokeniser
+from model.text.words import phrase_hash
 from model.towers.bank import PhraseCounts
 from model.training.towers.corpus import Corpus
 from model.training.towers.settings import TowerSettings
@@ -16,6 +19,8 @@ from model.training.towers.settings import TowerSettings
 _HEADING_SHARE, _PRESENT_SHARE = 0.3, 0.25
 # Below 1, since a common phrase that is wrong is of less use than a rare one that is nearly right.
 PRIOR_POWER = 0.85
+
+_ACCENT = re.compile("[À-ÿ]")
 
 # Labels that name a work's form, a heading's subdivision, or nothing in particular.
 _NOT_SUBJECTS = """
@@ -73,19 +78,23 @@ def choose_phrases(
 
 
 def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
-    """[phrases]: false for those that name no subject, and for those in another language.
+    """[phrases]: false for those that name no subject, or seem misspelt or not English.
 
-    A word is taken for foreign if it is not in the English word list, and more labels than texts
-    have it: the French keywords of an English abstract are so.
+    Such a phrase has a word that is in no text and not in the English word list. Or it has an
+    accent and is never in the text of a record that lists it, as with an abstract's French keywords.
     """
     once = np.ones(len(corpus), np.float32)
-    is_foreign = corpus.labels_by_word(once) > corpus.texts_by_word(once)
-    for word in np.flatnonzero(is_foreign).tolist():
+    is_strange = corpus.texts_by_word(once) == 0
+    for word in np.flatnonzero(is_strange).tolist():
         spelling = corpus.word_spellings[word]
-        is_foreign[word] = len(spelling) > 1 and spelling[0].isalpha() and not is_listed(spelling)
-    no_subjects = {tokeniser.phrase_key(label.strip()) for label in _NOT_SUBJECTS.split(",")}
-    is_subject = [tokeniser.phrase_key(s.text) not in no_subjects for s in corpus.phrase_spellings]
-    return np.array(is_subject, np.bool_) & ~is_foreign[corpus.phrase_words].any(axis=1)
+        is_strange[word] = len(spelling) > 3 and spelling.isalpha() and not is_listed(spelling)
+    spellings = [spelling.text for spelling in corpus.phrase_spellings]
+    has_accent = np.array([bool(_ACCENT.search(spelling)) for spelling in spellings], np.bool_)
+    never_present = corpus.labels_by_phrase(once) == corpus.labels_by_phrase(once, absent_only=True)
+    is_foreign = is_strange[corpus.phrase_words].any(axis=1) | (has_accent & never_present)
+    no_subjects = [tokeniser.phrase_stems(label.strip()) for label in _NOT_SUBJECTS.split(",")]
+    hashes = phrase_hashes(corpus.stems[corpus.phrase_words])
+    return ~is_foreign & ~np.isin(hashes, [phrase_hash(stems) for stems in no_subjects])
 
 
 def spellings_of(corpus: Corpus, phrases: Ints, recase: Callable[[str], str]) -> list[str]:

@@ -11,6 +11,7 @@ from model.errors import HyansError
 from model.text.tokens import Tokeniser
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.towers import Towers
+from model.towers.vectors import quantise
 from model.training.data.datasets import Dataset
 from model.training.towers import selection
 from model.training.towers.corpus import Corpus, read_corpus
@@ -74,15 +75,16 @@ def _train(
     trainer = TowerTrainer(network, corpus, word_rows, recurs, settings)
     trainer.fit(report)
     with torch.no_grad():
-        bank = PhraseBank.of(
+        bank = PhraseBank(
             spellings=selection.spellings_of(corpus, banked, recase),
             table=corpus.stems[corpus.phrase_words[banked]],
-            vectors=array_of(trainer.phrase_vectors(banked)),
+            roots=corpus.roots[corpus.phrase_words[banked]],
+            rounded=quantise(array_of(trainer.phrase_vectors(banked)))[0],
             priors=selection.PRIOR_POWER * np.log(priors[banked]),
             counts=PhraseCounts(*(column[banked] for column in counts)),
             temperature=settings.temperature,
         )
-        return network.to_towers(corpus.stems[words], bank)
+        return network.to_towers(corpus.stems[words], bank.in_order())
 
 
 def _starting_network(corpus: Corpus, words: Ints, settings: TowerSettings) -> TowerNetwork:

@@ -5,7 +5,7 @@ from model.text.phrases import table_of
 from model.text.tokens import LATEST
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.towers import Towers
-from model.towers.vectors import ResidualLayer, unit
+from model.towers.vectors import ResidualLayer, quantise, unit
 from model.towers.words import WordTable
 
 WORDS = "reef coral fish glacier ice marine biology polar science history of"
@@ -28,6 +28,7 @@ def towers():
     words = WordTable.of(stems, unit(random(len(stems), SIZE)), *random(2, len(stems)))
     listed = np.arange(1, len(PHRASES) + 1, dtype=np.float32)
     counts = PhraseCounts(listed, listed * 2, listed * 3, listed * 4)
-    vectors = random(len(PHRASES), SIZE)
-    bank = PhraseBank.of(PHRASES, table_of(PHRASES), vectors, np.log(listed), counts, 0.2)
+    rounded, _ = quantise(random(len(PHRASES), SIZE))
+    table = table_of(PHRASES)
+    bank = PhraseBank(PHRASES, table, table // 2, rounded, np.log(listed), counts, 0.2).in_order()
     return Towers(words, random(3), layer(SIZE), layer(2 * SIZE), bank)

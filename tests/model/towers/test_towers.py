@@ -72,7 +72,7 @@ def test_a_phrases_vector_does_not_depend_on_the_tables_width(towers, width):
 def test_a_banked_phrase_has_its_own_vector_and_any_other_that_of_its_words(towers):
     table = table_of(["Polar sciences", "polar fish"])
     banked, other = towers.phrase_vectors(table)
-    assert_array_equal(banked, towers.bank.vectors[towers.bank.spellings.index("polar science")])
+    assert_array_equal(banked, towers.bank.vectors_of(towers.bank.spellings.index("polar science")))
     assert_allclose(other, towers.composed_vectors(table)[1], atol=1e-6)
     assert towers.listed_counts(table).tolist() == [8, 0]
 
@@ -88,15 +88,18 @@ def test_known_share_counts_the_words_that_have_a_vector(towers):
     assert towers.known_share(table).tolist() == [1, 0.5, 0, 0]
 
 
-@pytest.mark.parametrize("k", [0, 2, 50])
-def test_nearest_ranks_by_cosine_and_prior(towers, k):
-    bank = towers.bank
-    vectors = unit(np.random.default_rng(1).standard_normal((150, towers.size), np.float32))
-    every_cosine = vectors @ bank.vectors.T
-    expected = np.argsort(-(every_cosine / bank.temperature + bank.priors))[:, :k]
+@pytest.mark.parametrize(("phrases", "k"), [(0, 3), (5, 0), (5, 2), (5, 50), (900, 9), (900, 300)])
+def test_nearest_ranks_by_cosine_and_prior(towers, phrases, k):
+    chance = np.random.default_rng(1)
+    rounded = chance.integers(-127, 128, (phrases, towers.size), np.int8)
+    bank = replace(towers.bank.subset(np.arange(phrases) % 5), rounded=rounded)
+    vectors = unit(chance.standard_normal((70, towers.size), np.float32))
+    vectors[0] = 0  # Its scores are the priors, which tie.
+    every_cosine = vectors @ bank.vectors_of(np.arange(phrases)).T
+    scores = every_cosine / bank.temperature + bank.priors
     ids, cosines = bank.nearest(vectors, k)
-    assert_array_equal(ids, expected)
-    assert_allclose(cosines, np.take_along_axis(every_cosine, expected, 1), atol=1e-6)
+    assert_allclose(np.take_along_axis(scores, ids, 1), -np.sort(-scores)[:, :k], atol=1e-5)
+    assert_allclose(cosines, np.take_along_axis(every_cosine, ids, 1), atol=1e-6)
 
 
 def test_saved_towers_are_the_same_towers(towers):
@@ -105,12 +108,12 @@ def test_saved_towers_are_the_same_towers(towers):
     assert opened.to_files() == files
     assert opened.digest == towers.digest
     assert_array_equal(opened.bank.table, table_of(opened.bank.spellings))
-    assert_array_equal(opened.bank.vectors, towers.bank.vectors)
+    assert_array_equal(opened.bank.roots, towers.bank.roots)
     assert_array_equal(opened.record_vectors(WINDOWS), towers.record_vectors(WINDOWS))
 
 
 def test_other_weights_have_another_digest(towers):
-    moved_bank = replace(towers.bank, vectors=-towers.bank.vectors)
+    moved_bank = replace(towers.bank, rounded=-towers.bank.rounded)
     others = [replace(towers, bank=moved_bank), replace(towers, feature_weights=np.ones(3))]
     assert len({towers.digest, *(other.digest for other in others)}) == 3
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from model.errors import HyansError
 from model.record import Record
-from model.text.phrases import table_of
+from model.text.phrases import table_of, tuples_of
 from model.text.tokens import LATEST
 from model.towers.bags import bags_of
 from model.towers.towers import Towers
@@ -73,6 +73,12 @@ def test_the_towers_learn_each_records_absent_phrase(towers):
     assert suggestions(towers, records) == fields
 
 
+def test_the_bank_has_each_phrases_stems_and_roots(fine_tuned):
+    bank = fine_tuned.bank
+    assert tuples_of(bank.table) == [LATEST.phrase_stems(phrase) for phrase in bank.spellings]
+    assert tuples_of(bank.roots) == [LATEST.phrase_roots(phrase) for phrase in bank.spellings]
+
+
 def test_a_seed_decides_the_towers(towers):
     data = [dataset(made_up_records(120))]
     assert trained(data).to_files() == towers.to_files()
@@ -126,30 +132,30 @@ def test_fine_tuning_on_known_phrases_adds_to_their_counts(towers):
 
 
 def test_fine_tuning_with_no_recurring_phrase_changes_nothing(towers):
-    assert trained([listing("tides", count=1)], base=towers) is towers
+    assert trained([listing("floods", count=1)], base=towers) is towers
 
 
 def test_the_bank_counts_authors_and_headings_apart():
-    authors, headings = [listing("reef", "tides")], [listing("tides", name="catalogue", count=4)]
+    authors, headings = [listing("reef", "floods")], [listing("floods", name="catalogue", count=4)]
     bank = trained(authors, headings, file_weights={"catalogue": 0.5}, epochs=1).bank
-    counts = np.array(bank.counts).T[bank.find(table_of(["reef", "tides"]))]
+    counts = np.array(bank.counts).T[bank.find(table_of(["reef", "floods"]))]
     assert counts.tolist() == [[3, 0, 0, 3], [3, 4, 3, 5]]
 
 
 def test_the_bank_holds_only_recurring_english_subjects():
     authors = [
-        listing("tides", "etc", "récifs coralliens", "history of"),
+        listing("floods", "etc", "écologie", "marées", "floosd", "history of"),
         listing("waves", count=1),
         listing("ignored", name="off"),
     ]
-    headings = [listing("tides", "saunas", name="local")]
+    headings = [listing("floods", "saunas", name="local")]
     settings = {"unbanked_files": ["local"], "file_weights": {"off": 0}, "epochs": 1}
-    assert trained(authors, headings, **settings).bank.spellings == ["tides"]
+    assert trained(authors, headings, **settings).bank.spellings == ["floods"]
 
 
 def test_a_full_bank_keeps_the_phrases_most_often_absent():
-    authors = [listing("reef", count=5), listing("tides", count=4), listing("waves")]
-    assert set(trained(authors, bank_size=2, epochs=1).bank.spellings) == {"tides", "waves"}
+    authors = [listing("reef", count=5), listing("floods", count=4), listing("waves")]
+    assert set(trained(authors, bank_size=2, epochs=1).bank.spellings) == {"floods", "waves"}
     assert len(trained(authors, bank_size=0, epochs=1).bank) == 0
 
 
@@ -168,7 +174,7 @@ def test_capitals_come_from_records_that_use_lower_case_too():
 )
 def test_a_corpus_that_can_teach_nothing_is_refused(settings, message):
     with pytest.raises(HyansError, match=message):
-        trained([listing("tides")], **settings)
+        trained([listing("floods")], **settings)
 
 
 @pytest.mark.parametrize(
@@ -177,9 +183,9 @@ def test_a_corpus_that_can_teach_nothing_is_refused(settings, message):
 )
 def test_a_record_is_shown_without_one_field_only_if_it_has_the_other(share, expected):
     records = [
-        {"title": "Coral reefs", "abstract": "Fish of reefs", "keyphrases": ["tides"]},
-        {"title": "Ice", "keyphrases": ["tides"]},
-        {"abstract": "Snow", "keyphrases": ["tides"]},
+        {"title": "Coral reefs", "abstract": "Fish of reefs", "keyphrases": ["floods"]},
+        {"title": "Ice", "keyphrases": ["floods"]},
+        {"abstract": "Snow", "keyphrases": ["floods"]},
     ]
     corpus = read_corpus([dataset(records)], [], LATEST, 384)
     shares = {"title_only_share": 0, "untitled_share": 0, share: 1}

@@ -1,6 +1,6 @@
 """How well hyans suggests subjects with no indexed records, with a few, and with all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from benchmarks.thesaurus.datasets import Dataset, RememberingModel
 from model.evaluation.matching import Prediction
@@ -19,9 +19,7 @@ def learned_thesauri(
     index = Index.of(dataset.concepts, model.parts)
     for size in sizes:
         records = dataset.records("train")[:size]
-        learned = learn(
-            dataset.concepts, index, records, model.parts, model.read, rankers, _no_progress
-        )
+        learned = learn(dataset.concepts, index, records, model.parts, model.read, rankers)
         yield Thesaurus(learned.index, model.parts.towers, rankers, learned.rankers, "")
 
 
@@ -51,7 +49,3 @@ def share_without_subjects(
 def _predictions(ranking: Ranking | None, least_score: float | None) -> list[Prediction]:
     best = ranking.best(RANKED, least_score) if ranking else []
     return [Prediction(suggestion.name.uri, suggestion.score) for suggestion in best]
-
-
-def _no_progress(stage: str, total: int | None = None) -> Callable[[int], None]:
-    return lambda _: None

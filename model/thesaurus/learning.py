@@ -31,6 +31,10 @@ class Progress(Protocol):
         """Starts a stage, and gives the function that is told how many more records are done."""
 
 
+def _in_silence(stage: str, total: int | None = None) -> Callable[[int], None]:
+    return lambda _: None
+
+
 @dataclass(frozen=True)
 class Learned:
     """All that a learned folder holds. The index can be made again from the rest."""
@@ -50,7 +54,7 @@ def learn(
     model: ModelParts,
     read: ReadDocuments,
     shipped: dict[str, Ranker],
-    progress: Progress,
+    progress: Progress = _in_silence,
 ) -> Learned:
     """Takes the `index` of the concepts alone, and records whose subjects are their URIs."""
     kept = _distinct(records)

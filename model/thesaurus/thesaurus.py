@@ -1,6 +1,7 @@
 """A thesaurus made ready for one model, which gives records their subjects."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,8 @@ class Suggestion(NamedTuple):
     mentions: list[tuple[int, int]]  # The first token and the length of each, in order.
 
 
-class Ranking(NamedTuple):
+@dataclass(frozen=True)
+class Ranking:
     """The scored candidates of one record."""
 
     index: Index

@@ -10,8 +10,9 @@ from model.formats.common.rows import Notify
 from model.thesaurus.concepts import Concept, ThesaurusError, uri_for_label
 from model.thesaurus.files.text import LineError, table_rows
 
-URI = re.compile(r"<[^<>]+>|[A-Za-z][\w+.-]*:[^\s<>]+")
-DELIMITERS = "\t,;|"
+URI = re.compile(r"<[^<>]+>|[a-z][\w+.-]*:[^\s<>]+")
+_ANY_ID = re.compile(r"\S+")
+_DELIMITERS = "\t,;|"
 _LABEL_HEADINGS = ("label_en", "label", "preflabel_en", "preflabel")
 _HEADER_LINES = 20  # A title may stand above the header.
 
@@ -20,21 +21,22 @@ class _Columns(NamedTuple):
     uri: int = 0
     label: int = 1
     notation: int | None = 2
-    count: int | None = None  # Known only from a header.
+    width: int | None = None  # The most cells that a row may fill.
+    has_header: bool = False
 
 
 def table_concepts(path: Path, text: str, notify: Notify) -> list[Concept] | None:
     """Reads a table of URIs and labels, or gives None if the text is no such table."""
     for number, line in enumerate(text.split("\n", _HEADER_LINES)[:_HEADER_LINES], 1):
-        for delimiter in DELIMITERS:
+        for delimiter in _DELIMITERS:
             cells = [cell.strip().strip('"').strip() for cell in line.split(delimiter)]
             headings = [re.sub(r"[\s-]", "_", cell.lower()) for cell in cells]
-            if len(cells) > 1 and "uri" in headings:
+            if "uri" in headings and any("label" in heading for heading in headings):
                 rows = (row for row in table_rows(path, text, delimiter) if row[0] > number)
                 return _concepts(path, rows, _columns(path, headings), notify)
             if len(cells) > 1 and URI.fullmatch(cells[0]):
                 # After a comma, a third cell could as well be the rest of the label.
-                columns = _Columns() if delimiter != "," else _Columns(notation=None, count=2)
+                columns = _Columns() if delimiter != "," else _Columns(notation=None, width=2)
                 return _concepts(path, table_rows(path, text, delimiter), columns, notify)
     return None
 
@@ -59,7 +61,7 @@ def _columns(path: Path, headings: list[str]) -> _Columns:
         found = ", ".join(filter(None, headings))
         raise ThesaurusError(f"{path}: no English labels: label_en is not among {found}")
     notation = headings.index("notation") if "notation" in headings else None
-    return _Columns(headings.index("uri"), headings.index(label), notation, len(headings))
+    return _Columns(headings.index("uri"), headings.index(label), notation, len(headings), True)
 
 
 def _concepts(
@@ -68,11 +70,12 @@ def _concepts(
     concepts: dict[str, Concept] = {}
     unlabelled = 0
     for line, cells in rows:
-        if columns.count and any(cells[columns.count :]):
+        if columns.width and any(cells[columns.width :]):
             raise LineError(path, line, "too many cells; put a label with a comma in quotes")
         cell = dict(enumerate(cells))
         written, label = cell.get(columns.uri, ""), cell.get(columns.label)
-        if not written or re.search(r"\s", written):
+        # Only a header vouches for ids that are no URIs. Without one, they may be headings.
+        if not (_ANY_ID if columns.has_header else URI).fullmatch(written):
             raise LineError(path, line, f"a URI is expected, not {written[:80]!r}")
         if not label:  # Annif keeps a deprecated concept as a URI with no label.
             unlabelled += 1

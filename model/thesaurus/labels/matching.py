@@ -75,9 +75,11 @@ def _phrase_keys(document: Document) -> Ints:
 def _runs(hashes: Ints, length: int) -> Ints:
     """[hashes, length]. Past the end stands 1, so that a run that gets there matches nothing."""
     padded = np.concatenate([hashes, np.ones(length, np.int64)])
-    return padded[np.arange(len(hashes))[:, None] + np.arange(length)]
+    runs: Ints = padded[np.arange(len(hashes))[:, None] + np.arange(length)]
+    return runs
 
 
 def _within_passage(document: Document, firsts: Ints, lasts: Ints) -> Flags:
     passages = (document.tokens.gaps == int(Gap.BREAK)).cumsum()
-    return np.equal(passages[firsts], passages[lasts])
+    is_within: Flags = passages[firsts] == passages[lasts]
+    return is_within

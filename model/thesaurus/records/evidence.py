@@ -101,7 +101,8 @@ class RecordEvidence:
             )
             evidence[f"{kind}_closeness"] = votes.closeness
         if self._vector is not None:
-            evidence["centroid_similarity"] = self._to_centroids(candidates, is_own) * (counts > 0)
+            cosines = self._centroids(candidates, is_own) @ self._vector
+            evidence["centroid_similarity"] = 2 * cosines * (counts > 0)
         return evidence
 
     def _word_similarities(self, terms: Weighted) -> NDArray[Any]:
@@ -146,11 +147,10 @@ class RecordEvidence:
             "recall": (right + 0.5) / (counts + 1),
         }
 
-    def _to_centroids(self, candidates: Candidates, is_own: Ints) -> Floats:
-        """The cosine of the record with the mean of each candidate's records."""
+    def _centroids(self, candidates: Candidates, is_own: Ints) -> Floats:
+        """[candidates, size]: the mean direction of each candidate's records."""
         index = self._index
         sums = index.vector_sums[rows_among(index.assigned, candidates.concepts)]
         if self._left_out is not None:
             sums[is_own > 0] -= index.vectors[self._left_out]
-        cosines: Floats = unit(sums) @ self._vector
-        return 2 * cosines
+        return unit(sums)

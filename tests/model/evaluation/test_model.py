@@ -50,3 +50,16 @@ def test_starting_the_command_imports_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "service.commands.evaluate" in loaded
     assert not {"nltk", "torch", "transformers"} & set(loaded)
+
+
+def test_min_present_fills_the_cut_and_leaves_the_ranking(gold):
+    usual, filled = scores(gold)["present"], scores(gold, "--min-present", 100)["present"]
+    assert filled["f1@5"] == usual["f1@5"]
+    assert filled["f1@m"] != usual["f1@m"]
+
+
+def test_gold_is_read_in_the_encoding_that_is_named(tmp_path):
+    gold = tmp_path / "gold.csv"
+    gold.write_bytes("id,title,keywords\n1,Trams in Łódź,Łódź\n".encode("latin2"))
+    given = write_rows(tmp_path / "given.jsonl", [{"id": 1, "keyphrases": ["Łódź"]}])
+    assert scores(gold, "--predictions", given, "--encoding", "latin2")["present"]["f1@m"] == 100

@@ -66,7 +66,7 @@ def place_concepts(forms: Forms, towers: Towers) -> ConceptVectors:
         label_priors=np.log1p(listed[is_main]),
         priors=np.log1p(np.bincount(forms.concepts, listed * is_name)).astype(np.float32),
         centralities=vectors @ unit(vectors.sum(axis=0, keepdims=True))[0],
-        reference=towers.bank.vectors[::step].copy(),
+        reference=towers.bank.vectors_of(np.arange(0, len(towers.bank), step)),
     )
 
 

@@ -32,7 +32,7 @@ check-deploy: $(DEV)/installed ## Check deploy/ against real Kubernetes, Compose
 	$(DEV)/bin/pytest tests/deploy $(FLAGS)
 
 check-gpu: $(GPU)/installed ## Compare an NVIDIA GPU's phrases and speed with the CPU's
-	@$(GPU)/bin/python -m benchmarks.gpu $(FLAGS)
+	@$(GPU)/bin/python -m benchmarks.speed.gpu $(FLAGS)
 
 bench: $(DEV)/bench-installed ## Measure speed beside YAKE and KeyBERT: make bench FLAGS=records.jsonl
 	$(DEV)/bin/python -m benchmarks $(FLAGS)

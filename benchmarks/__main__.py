@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import backfill, inference, serving
 from benchmarks.clocks import CORES, pinned
+from benchmarks.speed import backfill, inference, serving
 from benchmarks.table import Row, markdown, processor_name
 from benchmarks.workload import CannotMeasureError, Workload, read_sample
 from model.errors import HyansError
@@ -55,7 +55,7 @@ def main(
         engine = Workload(sample, records, model, device).engine()
         workload = Workload(sample, records, model, engine.device)
         print(
-            f"Model `{engine.fingerprint}` on {engine.device}, beam width {engine.beam_width}; "
+            f"{engine.variant} on {engine.device}, beam width {engine.beam_width}; "
             f"{processor_name()}, cores: {len(CORES)}; Python {platform.python_version()}; "
             f"`--records {records}` from {', '.join(f'`{file.name}`' for file in files)}."
         )

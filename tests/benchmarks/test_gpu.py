@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks import gpu, nodes
+from benchmarks.speed import gpu, nodes
 from model.errors import HyansError
 from service.commands.flags import Device
 from service.engine.engine import Engine

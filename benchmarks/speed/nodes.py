@@ -1,4 +1,4 @@
-"""`python -m benchmarks.nodes`: how many nodes a bundle's graphs run, once they are optimised.
+"""`python -m benchmarks.speed.nodes`: how many nodes a bundle's optimised graphs run.
 
 Each costs a CPU about a microsecond before any arithmetic, and a GPU about one kernel launch.
 """

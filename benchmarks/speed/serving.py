@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.clients import get, post, send
 from benchmarks.clocks import (
     CORES,
     cpu_seconds,
@@ -16,6 +15,7 @@ from benchmarks.clocks import (
 )
 from benchmarks.rivals import Extractor, keybert_extractor, yake_extractor
 from benchmarks.servers import Hyans, hyans_server
+from benchmarks.speed.clients import get, post, send
 from benchmarks.table import Row, compare, figure
 from benchmarks.workload import CannotMeasureError, Workload, as_json, batches_of
 from model.record import Record

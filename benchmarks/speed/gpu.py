@@ -1,4 +1,4 @@
-"""`python -m benchmarks.gpu [FILE...]`: whether a GPU gives the CPU's phrases, and how fast."""
+"""`make check-gpu`: whether a GPU gives the CPU's phrases, and how fast."""
 
 import random
 import re
@@ -25,7 +25,7 @@ from service.engine.results import Result
 BATCH_SIZES = (16, 256)
 # Devices round differently, so a phrase whose score lies on the cut may come or go.
 LEAST_AGREEMENT = 0.99
-MANUAL = Path(__file__).parents[1] / "docs"
+MANUAL = Path(__file__).parents[2] / "docs"
 
 
 class Agreement(NamedTuple):
@@ -80,7 +80,7 @@ def main(
         ["Greatest difference in a score", "", f"{agreement.score_difference:.4f}", ""],
     ]
     source = ", ".join(f"`{file.name}`" for file in files) if files else "the manual's sentences"
-    print(f"Model `{cpu.fingerprint}`; {records:,} records from {source}; timed by the clock.\n")
+    print(f"{cpu.variant}; {records:,} records from {source}; timed by the clock.\n")
     other = _gpu_name() if gpu.device == "cuda" else "The CPU again"
     print(markdown(["Measure", f"{processor_name()}, one core", other, "Speed-up"], rows))
     if not agreement.holds:

@@ -1,0 +1,1 @@
+"""What `python -m benchmarks` and `make check-gpu` measure of serving and predicting."""

@@ -6,14 +6,15 @@ FROM python:3.11-bookworm AS source
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python -m venv /opt/hyans
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY pyproject.toml constraints.txt constraints-cuda.txt README.md LICENSE ./
 COPY model model
 COPY export export
 COPY service service
 
 FROM source AS install-gpu
 # CUDA and cuDNN come as wheels, and the container runtime mounts the host's driver.
-RUN /opt/hyans/bin/pip install --constraint constraints.txt ".[cuda]"
+RUN /opt/hyans/bin/pip install --constraint constraints.txt --constraint constraints-cuda.txt \
+    ".[cuda]"
 
 FROM source AS install-cpu
 # The CUDA kernels are most of ONNX Runtime's size, and are loaded only when asked for.

@@ -1,6 +1,6 @@
 """The cost model: how much work a record is. Admission and batching both count with it.
 
-A unit of work is at most about 1.5 ms of one core, and an abstract with the default options is 5.
+A unit of work is about 1.5 ms of one core, and an abstract with the default options is 5.
 `python -m benchmarks.worst_load` measures each kind of load against these weights.
 """
 
@@ -13,20 +13,26 @@ from service.engine.options import Options
 
 WORK_PER_WINDOW = 3.0  # The encoder and the ranking, which a narrow beam does not spare.
 WORK_PER_BEAM = 0.4  # In each window.
-WORK_PER_PHRASE = 0.15  # Spelling and locating it.
-WORK_PER_EXPLANATION = 0.25  # Of one phrase.
-WORK_PER_SUBJECT = 0.05
+LEAST_WORK_PER_WINDOW = 4.0  # The search's fixed costs outweigh the narrowest beams.
+WORK_PER_PHRASE = 0.1  # Spelling and locating it.
+# Explanations cost this much with a model that has no towers, and far less with one that has.
+WORK_PER_EXPLAINED_WINDOW = 8.0
+WORK_PER_EXPLAINED_PHRASE = 0.25
 THESAURUS_WORK_PER_WINDOW = 2.0
-WORK_PER_CHARACTER = 0.001  # Cleaning and tokenising, for the costliest kinds of text.
+WORK_PER_SUBJECT = 0.05
+# Cleaning and tokenising, at the rates of the costliest kinds of text.
+WORK_PER_CHARACTER = 0.001
+WORK_PER_UNREAD_TOKEN = 0.001
 
-# The cost of a window includes this much of its text, and this many phrases.
+# The cost of a window includes this much of its text, and that of a record this many phrases.
 CHARACTERS_IN_WINDOW_COST = 3000
-PHRASES_IN_WINDOW_COST = 5
+USUAL_PHRASES = 5
 # However many phrases are asked for, a short text has few candidates.
-TOKENS_PER_CANDIDATE = 3
 LEAST_CANDIDATES = 20
+TOKENS_PER_CANDIDATE = 4
 
-# Past ASCII, these bytes open the UTF-8 of most punctuation and symbols.
+# A table that turns each byte of UTF-8 into "." for a mark, a space, or "a" for part of a word.
+# The bytes past ASCII that count as marks are those that open most punctuation and symbols.
 _MARKS = string.punctuation.replace("-", "").encode() + b"\xc2\xe2\xe3\xef\xf0"
 _GAPS = string.whitespace.encode() + b"-"
 _BYTE_CLASSES = bytes(
@@ -54,15 +60,17 @@ class CostModel:
 
     def window_work(self, options: Options) -> float:
         beam_width = options.beam_width or self.default_beam_width
-        return WORK_PER_WINDOW + WORK_PER_BEAM * beam_width
+        return max(LEAST_WORK_PER_WINDOW, WORK_PER_WINDOW + WORK_PER_BEAM * beam_width)
 
     def record_work(self, options: Options, characters: int, tokens: int, windows: int) -> int:
         work = windows * self.window_work(options)
         work += WORK_PER_CHARACTER * max(0, characters - windows * CHARACTERS_IN_WINDOW_COST)
+        work += WORK_PER_UNREAD_TOKEN * max(0, tokens - windows * self.window_tokens)
         phrases = _most_phrases(options, tokens)
-        work += WORK_PER_PHRASE * max(0, phrases - PHRASES_IN_WINDOW_COST)
+        work += WORK_PER_PHRASE * max(0, phrases - USUAL_PHRASES)
         if options.explain:
-            work += WORK_PER_EXPLANATION * phrases
+            work += WORK_PER_EXPLAINED_WINDOW * min(windows, phrases)
+            work += WORK_PER_EXPLAINED_PHRASE * phrases
         if options.thesaurus is not None:
             work += THESAURUS_WORK_PER_WINDOW * windows + WORK_PER_SUBJECT * options.max_subjects
         return round(work)
@@ -84,7 +92,7 @@ def count_characters(record: Record) -> int:
 
 def _most_phrases(options: Options, tokens: int) -> int:
     if options.min_score is None:  # The model's own choice is a handful.
-        wanted = max(PHRASES_IN_WINDOW_COST, options.min_present)
+        wanted = max(USUAL_PHRASES, options.min_present)
     else:
         wanted = options.max_present + options.max_absent
     return min(wanted, LEAST_CANDIDATES + tokens // TOKENS_PER_CANDIDATE)

@@ -30,8 +30,8 @@ def train_and_score(
 ) -> list[float]:
     with tempfile.TemporaryDirectory() as scratch, join_processes("cpu", 1) as processes:
         folder = Path(scratch)
-        files = [_written(train, folder / "train.jsonl")], [_written(valid, folder / "valid.jsonl")]
-        run.train(config, *files, folder / "run", processes, base)
+        paths = _written(train, folder / "train.jsonl"), _written(valid, folder / "valid.jsonl")
+        run.train(config, run.Files(paths[:1], paths[1:]), folder / "run", processes, base)
         export_bundle(Checkpoint.open(folder / "run").best_model(), folder / "bundle", "cpu", 1)
         return served_scores(folder / "bundle", scored)
 

@@ -27,7 +27,7 @@ class Architecture(BaseModel):
     token_features: bool = True
     span_head: bool = True
     subject_head: bool = True  # Whether the model has a phrase bank.
-    towers: bool = False  # False scores the bank with a fixed head, as format 1 did.
+    towers: bool = True  # False scores the bank with a fixed head, as format 1 did.
     split_decoding: bool = True
 
     @property

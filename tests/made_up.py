@@ -18,7 +18,9 @@ from model.trained import TrainedModel
 from model.training.config import Config
 from model.training.data.counting import build_vocabulary
 from model.training.data.datasets import Dataset, example_of
+from model.training.finishing import tower_settings
 from model.training.start import weights_of
+from model.training.towers.train import train_towers
 
 FIELDS = {"reef": "marine biology", "glacier": "polar science", "dune": "desert ecology"}
 ANIMALS = ("worms", "beetles", "snails", "moths")
@@ -28,7 +30,7 @@ FILLERS = (
     "The data are open.",
     "Counts rose with time.",
 )
-TINY = {"embedding_size": 16, "hidden_size": 32, "attention_size": 16}
+TINY = {"embedding_size": 16, "hidden_size": 32, "attention_size": 16, "tower_size": 16}
 
 
 def made_up_records(count, seed=0, fields=FIELDS):
@@ -59,7 +61,11 @@ def examples(count=40):
 def untrained(**settings):
     """With weights large enough that the geometry is far from flat."""
     config = Config(**TINY | settings)
-    vocabulary = build_vocabulary([Dataset("made-up", examples())], config)
+    datasets = [Dataset("made-up", examples())]
+    vocabulary = build_vocabulary(datasets, config)
+    if config.has_towers:
+        settings = tower_settings(config)
+        vocabulary.towers = train_towers(datasets, [], settings, vocabulary.tokeniser, str)
     torch.manual_seed(0)
     network = Network(config.architecture, vocabulary)
     with torch.no_grad():

@@ -13,7 +13,7 @@ from model.decoding.absent import absent_candidates, stutters
 from model.decoding.backend import Backend
 from model.decoding.candidates import Candidates, CandidateSource, Phrases
 from model.decoding.present import present_candidates
-from model.decoding.search import beam_search, plans_for
+from model.decoding.search import beam_searches, plans_for
 from model.decoding.settings import Decoding
 from model.decoding.sources.bank import BankSource
 from model.decoding.sources.decoder import DecoderSource, written
@@ -87,12 +87,15 @@ class Proposer:
     ) -> list[CandidateSource]:
         """Every source of candidates that this model has, each having read the batch."""
         backend, vocabulary, decoding = self.backend, self.vocabulary, self.decoding
-        encoding, size, searches = backend.encode(sources.batch), len(sources.windows), []
-        for plan in plans_for(self.architecture, decoding.depth):
-            endings = beam_search(
-                backend, encoding, size, plan, width, heartbeat, decoding.give_up_ratio
-            )
-            searches.append(written(endings, plan, sources, vocabulary))
+        encoding, size = backend.encode(sources.batch), len(sources.windows)
+        plans = plans_for(self.architecture, decoding.depth)
+        found = beam_searches(
+            backend, encoding, size, plans, width, heartbeat, decoding.give_up_ratio
+        )
+        searches = [
+            written(endings, plan, sources, vocabulary)
+            for endings, plan in zip(found, plans, strict=True)
+        ]
         opinions: list[CandidateSource] = [DecoderSource(searches)]
         spans = None if encoding.span_logits is None else SpanSource(sources, encoding.span_logits)
         if spans:

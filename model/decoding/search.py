@@ -46,19 +46,6 @@ def plans_for(architecture: Architecture, depth: int) -> list[Plan]:
     return [present, absent]
 
 
-def beam_search(
-    backend: Backend,
-    encoding: Encoding,
-    batch: int,
-    plan: Plan,
-    width: int,
-    heartbeat: Callable[[], None] = lambda: None,
-    give_up_ratio: float = 0.0,
-) -> Endings:
-    """Runs one search alone."""
-    return beam_searches(backend, encoding, batch, [plan], width, heartbeat, give_up_ratio)[0]
-
-
 def beam_searches(
     backend: Backend,
     encoding: Encoding,

@@ -34,6 +34,7 @@ class Progress(BaseModel):
     best_loss: float | None = None
     stale_validations: int = 0
     cpu_seconds: float = 0.0
+    towers_trained: bool = False
     finished: bool = False  # Training has ended, and the rankers are fitted.
 
 
@@ -86,9 +87,12 @@ class Checkpoint:
         if BEST_FILE not in index.checksums:
             raise HyansError(f"{self.folder} has no validated weights yet; resume `hyans train`")
         provenance = index.origin | index.progress.model_dump(exclude={"stale_validations"})
+        architecture, vocabulary = index.config.architecture, self.vocabulary()
+        if architecture.has_towers and not vocabulary.towers:  # The run stopped before them.
+            architecture = architecture.model_copy(update={"subject_head": False})
         return TrainedModel(
-            architecture=index.config.architecture,
-            vocabulary=self.vocabulary(),
+            architecture=architecture,
+            vocabulary=vocabulary,
             weights=self.arrays(BEST_FILE),
             decoding=index.decoding,
             provenance=provenance | {"config": index.config.model_dump()},

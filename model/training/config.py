@@ -18,7 +18,7 @@ class Config(Architecture):
 
     input_words: int = Field(45_000, ge=1)
     output_words: int = Field(5_000, ge=1)
-    subjects: int = Field(12_000, ge=0)
+    subjects: int = Field(50_000, ge=0)  # The size of the phrase bank.
     min_count: int = Field(2, ge=1)
     shared_vocabulary: bool = False
     word_vectors: str | None = None
@@ -39,6 +39,11 @@ class Config(Architecture):
     weight_decay: float = Field(0.03, ge=0)
     patience: int = Field(3, ge=1)
     checkpoint_seconds: float = Field(180, ge=0)
+
+    tower_size: int = Field(128, ge=2)
+    tower_epochs: int = Field(8, ge=1)
+    tower_file_weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+    unbanked_files: tuple[str, ...] = ()
 
     beam_width: int | None = Field(5, ge=1, le=MAX_BEAM_WIDTH)
     depth: int | None = Field(24, ge=1)
@@ -95,7 +100,6 @@ PRESETS: dict[str, dict[str, Any]] = {
             **dict.fromkeys(["biomed", "kpbiomed", "sciences", "social"], 1.3),
             **dict.fromkeys(["kp20k", "krapivin"], 1.6),
         },
-        "towers": True,
         "input_words": 55_000,
         "output_words": 4_000,
         "segment_tokens": 24,

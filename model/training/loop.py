@@ -7,15 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import safetensors.numpy
 
-from model.decoding.proposer import Proposer
 from model.errors import HyansError
-from model.network.torch_backend import TorchBackend
-from model.training.calibration import calibrate
 from model.training.checkpoint import BEST_FILE, RESUME_FILE, Checkpoint
 from model.training.data.batches import epoch_batches
 from model.training.data.datasets import Dataset, Example
 from model.training.journal import Journal
-from model.training.start import restored_network, weights_of
+from model.training.start import weights_of
 from model.training.trainer import DivergenceError, Trainer
 
 
@@ -33,13 +30,12 @@ class Loop:
         self._saved_at, self._counted_cpu = time.monotonic(), 0.0
 
     def run(self) -> None:
+        """Trains the network until its epochs end or it stops improving."""
         try:
             self._train()
             self._try_average()
         except DivergenceError as error:
             raise DivergenceError(f"{error}. {self._after_divergence()}") from None
-        if self.processes.is_main:
-            self._calibrate()
 
     def _train(self) -> None:
         processes, progress = self.processes, self.progress
@@ -93,16 +89,6 @@ class Loop:
         if self.processes.is_main and loss < (self.progress.best_loss or 0):
             self.progress.best_step, self.progress.best_loss = self.progress.step, loss
             self.checkpoint.save({BEST_FILE: safetensors.numpy.save(mean)})
-
-    def _calibrate(self) -> None:
-        self.journal.say("Fitting scores and cuts to the validation records")
-        model = self.checkpoint.best_model()
-        runtime = TorchBackend(restored_network(model).to(self.processes.device))
-        proposer = Proposer(runtime, model.architecture, model.vocabulary, model.decoding)
-        self.checkpoint.index.decoding = calibrate(proposer, self.validation, self.config)
-        self.progress.finished = True
-        self._count_cpu()
-        self.checkpoint.save({}, drop=RESUME_FILE)
 
     def _save(self, files: dict[str, bytes]) -> None:
         if self.processes.is_main:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from model.storage import checksum
 from model.text.tokens import LATEST, Tokeniser, tokeniser
 from model.trained import TrainedModel
 from model.training.checkpoint import INDEX_FILE, RESUME_FILE, Checkpoint, Index
-from model.training.config import Config
+from model.training.config import PRESETS, Config
 from model.training.data.counting import build_vocabulary
-from model.training.data.datasets import Dataset, read_datasets
+from model.training.data.datasets import Dataset, DatasetReader
+from model.training.finishing import add_rankers, add_towers
 from model.training.journal import Journal
 from model.training.loop import Loop
 from model.training.processes import ProcessGroup
@@ -27,21 +29,35 @@ _LOCK_FILE = ".lock"
 _FEW_VALIDATION_RECORDS = 100
 
 
+@dataclass(frozen=True)
+class Files:
+    """The records of a run."""
+
+    train: Sequence[Path]
+    valid: Sequence[Path]
+    headings: Sequence[Path] = ()  # Cataloguers' subjects, from which only the towers learn.
+    encoding: str | None = None
+
+
 def train(
     config: Config,
-    train_files: Sequence[Path],
-    valid_files: Sequence[Path],
+    files: Files,
     folder: Path,
     processes: ProcessGroup,
     base: TrainedModel | None = None,
 ) -> None:
-    if base:
-        config = _on_top_of(base, config)
+    """Trains the network, the towers and the rankers in turn, from wherever `folder` stands."""
+    config = _on_top_of(base, config) if base else config
     journal = Journal(folder, silent=not processes.is_main)
     with _claimed(folder) if processes.is_main else nullcontext():
-        rules = _tokeniser_for(folder, base)
-        datasets = _read("training", train_files, config, rules, journal)
-        validation = _read("validation", valid_files, config, rules, journal)
+        stored = Checkpoint.open(folder).index if (folder / INDEX_FILE).exists() else None
+        if stored and stored.tokenisation == 1:
+            config = _as_in_format_1(config, stored.config)
+        _check_headings(files.headings, config)
+        rules = _tokeniser_for(stored, base)
+        reader = DatasetReader(config.window_tokens, journal.say, rules, files.encoding)
+        datasets = reader.read(files.train, "training")
+        validation = reader.read(files.valid, "validation")
         _check_data(datasets, validation, config, journal)
         origin = {
             "train": [dataset.summary() for dataset in datasets],
@@ -49,18 +65,39 @@ def train(
             "init": checksum(safetensors.numpy.save(base.weights)) if base else None,
             "processes": processes.size,
         }
-        if processes.is_main and not (folder / INDEX_FILE).exists():
+        if processes.is_main and not stored:
             journal.say("Counting words and phrases")
             _start(folder, config, origin, datasets, base)
         processes.barrier()
         checkpoint = Checkpoint.open(folder)
         _refuse_another_run(checkpoint, config, origin)
-        if not checkpoint.index.progress.finished:
-            examples = [example for dataset in validation for example in dataset.examples]
-            Loop(
-                _resumed(checkpoint, processes, journal), checkpoint, journal, datasets, examples
-            ).run()
+        progress = checkpoint.index.progress
+        examples = [example for dataset in validation for example in dataset.examples]
+        if not progress.finished:
+            trainer = _resumed(checkpoint, processes, journal)
+            Loop(trainer, checkpoint, journal, datasets, examples).run()
+        if processes.is_main and not progress.finished:
+            if config.has_towers and not progress.towers_trained:
+                headings = reader.read(files.headings, "heading") if files.headings else []
+                add_towers(checkpoint, datasets, headings, journal)
+            add_rankers(checkpoint, examples, processes.device, journal)
         journal.say(f"Finished. Next: hyans export {folder} --out DIR")
+
+
+def _as_in_format_1(config: Config, stored: Config) -> Config:
+    """Lets the command that began a run of format 1 resume it, though its preset has changed."""
+    changed = {"towers", "untitled_share", "subjects"} - config.model_fields_set
+    if config == Config(**PRESETS["bundled"]):
+        changed |= PRESETS["bundled"].keys()
+    return config.model_copy(update=stored.model_dump(include=changed))
+
+
+def _check_headings(paths: Sequence[Path], config: Config) -> None:
+    """They are read only once the network is trained, which is too late to find a slip."""
+    if paths and not config.has_towers:
+        raise HyansError("--headings teach the towers, and this model has none")
+    if missing := [path for path in paths if not path.is_file()]:
+        raise HyansError(f"--headings: {missing[0]} is not a file")
 
 
 def _on_top_of(base: TrainedModel, config: Config) -> Config:
@@ -73,10 +110,10 @@ def _on_top_of(base: TrainedModel, config: Config) -> Config:
     return config.model_copy(update=fixed | beams)
 
 
-def _tokeniser_for(folder: Path, base: TrainedModel | None) -> Tokeniser:
+def _tokeniser_for(stored: Index | None, base: TrainedModel | None) -> Tokeniser:
     """A run that resumes or fine-tunes a model reads as that model does."""
-    if (folder / INDEX_FILE).exists():
-        return tokeniser(Checkpoint.open(folder).index.tokenisation)
+    if stored:
+        return tokeniser(stored.tokenisation)
     return base.vocabulary.tokeniser if base else LATEST
 
 
@@ -90,17 +127,6 @@ def _claimed(folder: Path) -> Iterator[None]:
             yield
     except Timeout:
         raise HyansError(f"another `hyans train` is writing to {folder}") from None
-
-
-def _read(
-    purpose: str, paths: Sequence[Path], config: Config, rules: Tokeniser, journal: Journal
-) -> list[Dataset]:
-    datasets = read_datasets(paths, config.window_tokens, journal.say, rules)
-    usable, unusable = sum(len(s.examples) for s in datasets), sum(s.unusable for s in datasets)
-    journal.say(f"Read {usable:,} {purpose} records; {unusable:,} rows could not be used")
-    if lost := sum(example.lost_labels for dataset in datasets for example in dataset.examples):
-        journal.say(f"Left out {lost:,} of their keyphrases, for punctuation or length")
-    return datasets
 
 
 def _check_data(

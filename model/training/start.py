@@ -1,16 +1,13 @@
 """The weights that a run starts from."""
 
-import math
-
 import numpy as np
 import torch
-from torch import Tensor
 
-from model.errors import HyansError
 from model.network.network import Network
 from model.network.recurrence import HyperbolicGRU
 from model.trained import TrainedModel, Weights
 from model.training.config import Config
+from model.training.towers.pretrained import principal_components, word_vectors
 from model.vocabulary.lexicon import Lexicon
 from model.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
@@ -23,12 +20,14 @@ def starting_network(
     torch.manual_seed(config.seed)
     network = Network(config.architecture, vocabulary, config.dropout)
     with torch.no_grad():
-        words = network.embedding.words.weight
+        words, size = network.embedding.words.weight, config.embedding_size
         if base:
             _inherit(network, base.weights)
         elif config.word_vectors:
             vectors = word_vectors(config.word_vectors, vocabulary.inputs[len(RESERVED) :])
-            words[len(RESERVED) :] = _reduced(vectors, config.embedding_size)
+            words[len(RESERVED) :] = (
+                principal_components(vectors, size) * _VECTOR_SPREAD * size**0.5
+            )
             network.pointer.output.weight.copy_(words[network.input_of_output])
         _start_subjects(network, vocabulary, records, len(base.vocabulary.subjects) if base else 0)
     return network
@@ -46,35 +45,6 @@ def restored_network(model: TrainedModel, *, plain: bool = False) -> Network:
 
 def weights_of(network: Network) -> Weights:
     return {name: array.numpy(force=True).copy() for name, array in network.state_dict().items()}
-
-
-def word_vectors(name: str, words: list[str]) -> Tensor:
-    """Each word as a sentence encoder reads it alone."""
-    try:
-        from transformers import AutoModel, AutoTokenizer
-
-        tokeniser, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    except ImportError as error:
-        raise HyansError('word_vectors needs `pip install ".[pretrained]"`') from error
-    except (OSError, ValueError) as error:
-        raise HyansError(f"word_vectors: cannot load {name}: {error}") from error
-    pieces = tokeniser(words)["input_ids"]
-    lengths = torch.tensor([len(of_word) for of_word in pieces])
-    vectors = torch.empty(len(words), encoder.config.hidden_size)
-    for length in set(lengths.tolist()):  # Words of equal length need no padding.
-        for rows in (lengths == length).nonzero()[:, 0].split(256):
-            states = encoder(torch.tensor([pieces[row] for row in rows])).last_hidden_state
-            vectors[rows] = states.mean(1)
-    return vectors
-
-
-def _reduced(vectors: Tensor, size: int) -> Tensor:
-    """The principal components, with every word at the same length."""
-    vectors = torch.nn.functional.normalize(vectors)
-    vectors = vectors - vectors.mean(0)
-    axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors.flip(1)
-    reduced = torch.nn.functional.pad(vectors @ axes, (0, size - len(axes)))
-    return torch.nn.functional.normalize(reduced) * (_VECTOR_SPREAD * math.sqrt(size))
 
 
 def _inherit(network: Network, weights: Weights) -> None:

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer.core import TyperCommand
 
-from service.commands.flags import Device, DeviceFlag, ThreadsFlag, needing_extra
+from service.commands.flags import Device, DeviceFlag, EncodingFlag, ThreadsFlag, needing_extra
 
 if TYPE_CHECKING:
     from model.trained import TrainedModel
 
-_FILE_LISTS = ("--train", "--valid")
+_FILE_LISTS = ("--train", "--valid", "--headings")
 
 
 class TrainCommand(TyperCommand):
-    """Lets `--train` and `--valid` take several files, as a shell's wildcard gives them."""
+    """Lets `--train` and its like take several files, as a shell's wildcard gives them."""
 
     def parse_args(self, ctx: typer.Context, args: list[str]) -> list[str]:  # type: ignore[override]
         spread, flag = [], ""
@@ -37,6 +37,10 @@ def train(
     train: Annotated[list[Path], _files("Records with their keyphrases, to learn from.")],
     valid: Annotated[list[Path], _files("Other such records, to stop early and calibrate on.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The checkpoint to write or resume.")],
+    headings: Annotated[
+        list[Path] | None,
+        _files("Records with cataloguers' subject headings, which teach absent phrases only."),
+    ] = None,
     config: Annotated[
         str | None,
         typer.Option(
@@ -52,6 +56,7 @@ def train(
             help="A checkpoint or bundle to fine-tune; `default` is the bundled model.",
         ),
     ] = None,
+    encoding: EncodingFlag = None,
     device: DeviceFlag = Device.AUTO,
     threads: ThreadsFlag = None,
 ) -> None:
@@ -64,7 +69,7 @@ def train(
     settings = load_config(config or ("fine-tune" if init else "default"), fine_tuning=bool(init))
     base = _starting_model(init) if init else None
     with join_processes(device.value, threads) as processes:
-        run.train(settings, train, valid, out, processes, base)
+        run.train(settings, run.Files(train, valid, headings or (), encoding), out, processes, base)
 
 
 def _starting_model(name: str) -> "TrainedModel":

@@ -33,10 +33,6 @@ class Job:
     result: Result | None = None  # Set at once when the model is not needed.
 
     @property
-    def work(self) -> int:
-        return len(self.windows) * self.beam_width
-
-    @property
     def tokens(self) -> int:
         return sum(map(len, self.windows))
 

@@ -23,7 +23,7 @@ class BankSource:
         scores = cosines / bank.temperature + bank.priors[ids]
         self._log_totals = np.logaddexp.reduce(scores, axis=1, initial=-20)
         self._best_cosines = cosines.max(1, initial=0)
-        self._consensus = unit(bank.vectors[ids[:, :_CONSENSUS]].sum(1))
+        self._consensus = unit(bank.vectors_of(ids[:, :_CONSENSUS]).sum(1))
 
     def evidence(self, phrases: Phrases) -> Evidence:
         bank, owners = self._towers.bank, phrases.owners

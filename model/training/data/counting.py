@@ -84,6 +84,7 @@ def build_vocabulary(
         subjects=np.array(_subjects(counts.labels, lexicon, config, base), np.int64),
         lexicon=lexicon,
         capitalised=capitalised,
+        towers=base.towers,
     )
 
 

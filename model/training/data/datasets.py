@@ -62,17 +62,43 @@ class Dataset:
         return {"name": self.name, "records": len(self.examples), "sha256": digest.hexdigest()}
 
 
-def read_datasets(
-    paths: Sequence[Path],
-    window_tokens: int,
-    report: Callable[[str], None],
-    tokeniser: Tokeniser = LATEST,
-) -> list[Dataset]:
-    datasets = [_read_dataset(path, window_tokens, report, tokeniser) for path in paths]
-    if not any(dataset.examples for dataset in datasets):
-        names = ", ".join(map(str, paths))
-        raise HyansError(f"no record in {names} has both text and a usable keyphrase")
-    return datasets
+@dataclass(frozen=True)
+class DatasetReader:
+    """Reads files of labelled records, and reports each row that it cannot use."""
+
+    window_tokens: int
+    report: Callable[[str], None]
+    tokeniser: Tokeniser = LATEST
+    encoding: str | None = None
+
+    def read(self, paths: Sequence[Path], purpose: str) -> list[Dataset]:
+        datasets = [self._read_file(path) for path in paths]
+        examples = [example for dataset in datasets for example in dataset.examples]
+        if not examples:
+            names = ", ".join(map(str, paths))
+            raise HyansError(f"no record in {names} has both text and a usable keyphrase")
+        unusable = sum(dataset.unusable for dataset in datasets)
+        self.report(
+            f"Read {len(examples):,} {purpose} records; {unusable:,} rows could not be used"
+        )
+        if lost := sum(example.lost_labels for example in examples):
+            self.report(f"Left out {lost:,} of their keyphrases, for punctuation or length")
+        return datasets
+
+    def _read_file(self, path: Path) -> Dataset:
+        examples, unusable = [], 0
+
+        def count(problem: str) -> None:
+            nonlocal unusable
+            unusable += 1
+            self.report(problem)
+
+        for where, record in read_placed(path, count, self.encoding):
+            try:
+                examples.append(example_of(record, self.window_tokens, self.tokeniser))
+            except ValueError as reason:
+                count(f"{where}: {reason}")
+        return Dataset(path.name.partition(".")[0], examples, unusable)
 
 
 def example_of(record: Record, window_tokens: int, tokeniser: Tokeniser = LATEST) -> Example:
@@ -92,24 +118,6 @@ def example_of(record: Record, window_tokens: int, tokeniser: Tokeniser = LATEST
     if not example.joined_labels:
         raise ValueError(f"none of its keyphrases is a phrase of 1 to {LONGEST_PHRASE} words")
     return example
-
-
-def _read_dataset(
-    path: Path, window_tokens: int, report: Callable[[str], None], tokeniser: Tokeniser
-) -> Dataset:
-    examples, unusable = [], 0
-
-    def count(problem: str) -> None:
-        nonlocal unusable
-        unusable += 1
-        report(problem)
-
-    for where, record in read_placed(path, count):
-        try:
-            examples.append(example_of(record, window_tokens, tokeniser))
-        except ValueError as reason:
-            count(f"{where}: {reason}")
-    return Dataset(path.name.partition(".")[0], examples, unusable)
 
 
 def _labels(keyphrases: Sequence[str], tokenisation: int) -> list[str]:

@@ -14,7 +14,7 @@ def train(tmp_path):
     def train(name="run", *, base=None, records=files[0], config=None, **settings):
         config = config or Config(**TINY | {"epochs": 1, "batch_size": 16} | settings)
         with join_processes("cpu", 1) as processes:
-            run.train(config, [records], [files[1]], tmp_path / name, processes, base)
+            run.train(config, run.Files([records], [files[1]]), tmp_path / name, processes, base)
         return tmp_path / name
 
     return train

@@ -7,7 +7,11 @@ import sys
 
 import pytest
 
+from export.bundle import open_bundle
+from export.onnx_backend import open_backend
+from model.decoding.proposer import Proposer
 from model.record import Record
+from model.text.tokens import phrase_stems, tokenise
 from model.training.checkpoint import BEST_FILE, INDEX_FILE, Checkpoint
 from service.engine.engine import Engine
 from service.engine.options import Options
@@ -64,12 +68,13 @@ def test_a_trained_model_copies_unknown_words_and_adds_absent_phrases_over_http(
 
 
 def test_the_decoder_itself_copies_a_word_that_is_in_no_vocabulary(bundle):
-    engine = Engine(bundle, "cpu", 1)
-    record = Record(title="Notes from the reef", abstract="We study xyzzy worms on the reef.")
-    (result,) = engine.predict([record], Options(explain=True))
-    copied = next(phrase for phrase in result["keyphrases"] if phrase["text"] == "xyzzy worms")
-    attended = {record.abstract[span["start"] : span["end"]] for span in copied["evidence"][:2]}
-    assert attended == {"xyzzy", "worms"}
+    opened, backend = open_bundle(bundle), open_backend(bundle, "cpu", 1)
+    manifest = opened.manifest
+    proposer = Proposer(backend, manifest.architecture, opened.vocabulary, manifest.decoding)
+    texts = {"title": "Notes from the reef", "abstract": "We study xyzzy worms on the reef."}
+    (proposal,) = proposer.propose([tokenise(texts)], width=5)
+    likeliest = proposal.present.named("decoder_mass").argmax()
+    assert proposal.present.stems[likeliest] == phrase_stems("xyzzy worms")
     assert "xyzzy" not in (bundle / "vocabulary.json").read_text()
 
 

@@ -1,0 +1,107 @@
+"""Fits a ranker and its cut to candidates that are marked right or wrong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from model.arrays import Flags
+from model.decoding.candidates import Candidates
+from model.decoding.settings import Ranker
+
+HIDDEN_UNITS = 16
+# In nats, towards the starting ranker. One that was fitted before is worth many new records.
+_PULL, _PULL_IF_FITTED = 8.0, 3000.0
+_EARLIER_RECORDS = 3000
+_CUTS = np.arange(0.02, 0.6, 0.0025)
+_TOLERANCE = 0.985
+
+
+class Trial(NamedTuple):
+    """One record's candidates of one kind, marked against its labels of that kind."""
+
+    candidates: Candidates
+    correct: Flags  # [candidates]
+    labels: int
+
+
+def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool) -> Ranker:
+    """Unless `learned`, only the candidates' logit is used, and so their order is kept."""
+    trials = [trial for trial in trials if trial.candidates.stems]
+    if not trials:
+        return start
+    if not (learned and start.output):  # A ranker that was fitted before keeps its inputs.
+        names = _varying(trials) if learned else ("logit",)
+        start = Ranker(evidence=names, cut=start.cut)
+    inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
+    correct = np.concatenate([trial.correct for trial in trials])
+    ranker = _regression(torch.tensor(inputs).double(), torch.tensor(correct).double(), start)
+    cut = _best_cut(trials, ranker) or start.cut
+    if start.output:  # It was fitted before, on records that still count.
+        cut = (len(trials) * cut + _EARLIER_RECORDS * start.cut) / (len(trials) + _EARLIER_RECORDS)
+    return ranker.model_copy(update={"cut": round(cut, 3)})
+
+
+def _varying(trials: Sequence[Trial]) -> tuple[str, ...]:
+    """The logit, and the names of all other evidence that tells candidates apart."""
+    names = trials[0].candidates.names
+    ranges = np.ptp(np.concatenate([trial.candidates.evidence for trial in trials]), axis=0)
+    return tuple(n for n, spread in zip(names, ranges, strict=True) if spread or n == "logit")
+
+
+def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
+    anchors = _parameters(start, evidence.shape[1])
+    noise = torch.randn(anchors[2].shape, generator=torch.Generator().manual_seed(0))
+    bias, linear, hidden, output = parameters = [anchor.clone() for anchor in anchors]
+    if not start.output:  # Units that start alike would stay alike.
+        hidden += 0.1 * noise
+    optimiser = torch.optim.LBFGS(
+        [p.requires_grad_() for p in parameters], max_iter=200, line_search_fn="strong_wolfe"
+    )
+
+    def closure() -> Tensor:
+        optimiser.zero_grad()
+        logits = evidence @ linear + (evidence @ hidden[:, :-1].T + hidden[:, -1]).relu() @ output
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(logits + bias, correct)
+        strayed = sum((p - a).square().sum() for p, a in zip(parameters, anchors, strict=True))
+        loss = loss + (_PULL_IF_FITTED if start.output else _PULL) / 2 * strayed / len(correct)
+        torch.autograd.backward(loss)
+        return loss
+
+    optimiser.step(closure)  # type: ignore[no-untyped-call]
+    bias, linear, hidden, output = (p.detach().round(decimals=5) for p in parameters)
+    return Ranker(
+        evidence=start.evidence,
+        bias=bias.item(),
+        linear=linear.tolist(),
+        hidden=hidden.tolist(),
+        output=output.tolist(),
+    )
+
+
+def _parameters(ranker: Ranker, features: int) -> list[Tensor]:
+    if len(ranker.linear) == features and ranker.output:
+        given = (ranker.bias, ranker.linear, ranker.hidden, ranker.output)
+        return [torch.tensor(part, dtype=torch.float64) for part in given]
+    units = HIDDEN_UNITS if features > 1 else 0
+    shapes = [(), (features,), (units, features + 1), (units,)]
+    parameters = [torch.zeros(shape, dtype=torch.float64) for shape in shapes]
+    parameters[1][0] = 1
+    return parameters
+
+
+def _best_cut(trials: Sequence[Trial], ranker: Ranker) -> float | None:
+    """The lowest cut whose F1@M is nearly the best.
+
+    The curve is flat there, and indexers list more phrases than the validation records' authors.
+    """
+    precision, recall = np.zeros((2, len(_CUTS)))
+    for candidates, correct, labels in trials:
+        kept = ranker.scores(candidates) >= _CUTS[:, None]  # [cuts, candidates]
+        hits = (kept & correct).sum(1)
+        precision += hits / kept.sum(1).clip(min=1)
+        recall += hits / max(labels, 1)
+    f1 = precision * recall / (precision + recall + 1e-9)
+    return float(_CUTS[np.argmax(f1 >= _TOLERANCE * f1.max())]) if f1.any() else None

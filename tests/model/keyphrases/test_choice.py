@@ -1,0 +1,98 @@
+"""The choice and spelling of phrases, from scores that the tests make up."""
+
+import pytest
+
+from model.keyphrases.choice import Chooser
+from model.text.tokens import phrase_stems, tokenise
+from service.engine.options import Options
+from tests.made_up import untrained
+
+MODEL = untrained()  # Both of its cuts are 0.2.
+
+
+def chosen(scores, options=None, **texts):
+    by_stems = {phrase_stems(text): score for text, score in scores.items()}
+    wishes = Options(**options or {})
+    chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, wishes)
+    return [phrase.text for phrase in chooser.phrases(MODEL.decoding)]
+
+
+BOGS = {"peat bogs": 0.5, "bogs": 0.15, "drainage": 0.1, "sedges": 0.05, "marine biology": 0.3}
+ABOUT_BOGS = "We study peat bogs, their drainage and their sedges."
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, []),
+        ({"min_present": 2}, ["drainage"]),
+        ({"min_present": 3}, ["drainage", "sedges"]),
+        ({"min_present": 9}, ["drainage", "sedges", "bogs"]),
+        ({"min_present": 9, "max_present": 2}, ["drainage"]),
+        ({"min_present": 2, "exclude": ["Drainage"]}, ["sedges"]),
+        ({"min_present": 9, "min_score": 0.3}, []),
+    ],
+)
+def test_min_present_fills_the_own_choice(options, expected):
+    assert chosen(BOGS, options, abstract=ABOUT_BOGS) == ["peat bogs", "marine biology", *expected]
+
+
+def test_min_present_may_ask_for_nothing():
+    assert chosen({"sedges": 0.05}, abstract=ABOUT_BOGS) == ["sedges"]
+    assert chosen({"sedges": 0.05}, {"min_present": 0}, abstract=ABOUT_BOGS) == []
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "abstract"),
+    [
+        ("Prince", "Prince William County", "Schools in Prince William County closed."),
+        ("Egan", "Jennifer Egan", "Jennifer Egan wrote of time."),
+        ("Gogh", "Vincent van Gogh", "The letters of Vincent van Gogh."),
+        ("Wade", "Roe v. Wade", "What did Roe v. Wade mean?"),
+    ],
+)
+def test_a_name_stands_in_for_its_part(part, name, abstract):
+    assert chosen({part: 0.5, name: 0.1}, abstract=abstract) == [name]
+
+
+def test_a_part_that_also_stands_alone_stays():
+    abstract = "Mining in South Africa differs from the rest of Africa."
+    assert chosen({"Africa": 0.5, "South Africa": 0.1}, abstract=abstract) == ["Africa"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "spelt"),
+    [
+        ({"title": "Novels Of Jennifer Egan"}, "Jennifer Egan"),
+        ({"title": "Kipling and the Empire"}, "Kipling"),
+        ({"title": "Floods Of The Zambezi River Delta"}, "Zambezi River"),
+        ({"title": "Bogs And Paludification"}, "paludification"),
+        ({"abstract": "Prince William County closed schools."}, "Prince William County"),
+        ({"abstract": "We treat Graves' disease."}, "Graves' disease"),
+        ({"abstract": "We chart the teachers' views."}, "teachers"),
+        ({"abstract": "We vote in the U.S. today."}, "U.S."),
+        ({"title": "HIV AND AIDS AMONG DRIVERS"}, "AIDS"),
+        ({"title": "THE PRICE OF SALT in Kenya"}, "salt"),
+    ],
+)
+def test_names_keep_their_capitals_and_words_lose_them(texts, spelt):
+    assert chosen({spelt: 0.5}, **texts) == [spelt]
+
+
+@pytest.mark.parametrize(
+    ("excluded", "gone"),
+    [
+        ("aid", {"aid"}),
+        ("AIDS", {"AIDS"}),
+        ("CATS", {"cat"}),
+        ("Colors", {"colour"}),
+        ("dataset", {"data sets"}),
+        ("university", set()),
+        ("tours", set()),
+    ],
+)
+def test_exclusion_takes_the_forms_of_a_word_and_no_other(excluded, gone):
+    words = ["aid", "AIDS", "cat", "colour", "data sets", "universe", "Tor"]
+    options = {"exclude": [excluded], "min_score": 0}
+    found = chosen(dict.fromkeys(words, 0.5), options, abstract=f"On {', '.join(words)}.")
+    assert set(words) - set(found) == gone

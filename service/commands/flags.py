@@ -30,12 +30,11 @@ ModelFlag = Annotated[
 
 
 def _known_encoding(name: str | None) -> str | None:
+    """Refuses an unknown name once, at the start, and not again for every file."""
     if name is not None:
-        try:
-            "text".encode(name)  # Unlike a look-up, this also refuses codecs such as base64.
-        except (LookupError, ValueError):
-            examples = "such as utf-8, cp1252 or latin2"
-            raise HyansError(f"--encoding must name an encoding, {examples}: {name!r}") from None
+        from model.formats.common.encodings import codec_name
+
+        codec_name(name)
     return name
 
 

@@ -6,10 +6,11 @@ indicators and drop empty subfields, and pymarc would turn MARC-8 into UTF-8.
 
 from dataclasses import dataclass
 
+from model.formats.common.encodings import BYTES_AS_TEXT, MARC_8
 from model.formats.common.marc_fields import MarcField
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
-from model.formats.marc.binary import FIELD_END, MARC_8, RECORD_END, decoded_fields, marc_encoding
+from model.formats.marc.binary import FIELD_END, RECORD_END, decoded_fields, marc_encoding
 from model.formats.write_back.additions import Additions, Amended, CannotAmendError
 from model.formats.write_back.marc8 import encode_marc8
 from model.formats.write_back.marc_headings import new_fields, place_for
@@ -38,7 +39,7 @@ def amend_marc(source: Source, additions: Additions, notify: Notify) -> Amended:
     for field in new:
         tags = [stored.tag for stored in fields]
         fields.insert(place_for(field.tag, tags), _stored(field, encoding))
-    return Amended.with_text(source, _assembled(data[:_LEADER_BYTES], fields).decode("latin-1"))
+    return Amended.with_text(source, _assembled(data[:_LEADER_BYTES], fields).decode(BYTES_AS_TEXT))
 
 
 def _stored_fields(data: bytes) -> list[_StoredField]:
@@ -46,7 +47,7 @@ def _stored_fields(data: bytes) -> list[_StoredField]:
     base = int(data[12:17])  # Where the directory ends and the fields begin.
     fields = []
     for start in range(_LEADER_BYTES, base - 1, _DIRECTORY_ENTRY_BYTES):
-        entry = data[start : start + _DIRECTORY_ENTRY_BYTES].decode("latin-1")
+        entry = data[start : start + _DIRECTORY_ENTRY_BYTES].decode(BYTES_AS_TEXT)
         tag, length, offset = entry[:3], int(entry[3:7]), base + int(entry[7:])
         fields.append(_StoredField(tag, data[offset : offset + length]))
     if base + sum(len(field.data) for field in fields) + len(RECORD_END) != len(data):
@@ -78,7 +79,7 @@ def _assembled(leader: bytes, fields: list[_StoredField]) -> bytes:
     """The whole record. Of its leader, only the length and the base address change."""
     directory, offset = b"", 0
     for field in fields:
-        directory += f"{field.tag}{len(field.data):04}{offset:05}".encode("latin-1")
+        directory += f"{field.tag}{len(field.data):04}{offset:05}".encode(BYTES_AS_TEXT)
         offset += len(field.data)
     base = _LEADER_BYTES + len(directory) + len(FIELD_END)
     length = base + offset + len(RECORD_END)

@@ -149,7 +149,7 @@ def test_a_csv_output_is_complete_for_good(hyans, tmp_path):
         (["a.jsonl", "missing.jsonl"], "cannot read missing.jsonl"),
         (["empty"], "the folder empty holds no files"),
         (["a.jsonl", "--format=docx"], "--format must be one of"),
-        (["a.jsonl", "--encoding=base64"], "--encoding must name an encoding"),
+        (["a.jsonl", "--encoding=base64"], "the encoding 'base64' is unknown"),
         (["a.jsonl", "--thesaurus=nowhere.ttl"], "nowhere.ttl"),
         (["b.csv"], "b.csv: none of its columns"),
         (["a.jsonl", "--shard=2/2"], "--shard must be"),

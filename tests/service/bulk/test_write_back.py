@@ -9,8 +9,13 @@ import pytest
 
 from service.bulk.batches import BATCH_RECORDS
 from service.bulk.state import load_state, state_path
-from tests.model.formats.write_back.test_marc import as_xml, field, read_xml, record
-from tests.model.formats.write_back.test_marc import record_of_length as marc_of_length
+from tests.model.formats.write_back.marc_records import (
+    as_xml,
+    field,
+    read_xml,
+    record,
+    record_of_length,
+)
 from tests.service.bulk.command import command, files_in, predict, results, wait_until
 
 RIS = "TY  - JOUR\nTI  - A survey of graph colouring\nER  - \n"
@@ -42,9 +47,9 @@ def test_marc_subjects_name_their_thesaurus(hyans, tmp_path, flag, source):
 
 
 def test_a_marc_record_without_room_is_named_and_makes_the_status_1(hyans, tmp_path):
-    (tmp_path / "in.mrc").write_bytes(marc_of_length(99_990))
+    (tmp_path / "in.mrc").write_bytes(record_of_length(99_990))
     status, _, err = hyans("in.mrc", "--write-back", "-o", "out.mrc")
-    assert (status, (tmp_path / "out.mrc").read_bytes()) == (1, marc_of_length(99_990))
+    assert (status, (tmp_path / "out.mrc").read_bytes()) == (1, record_of_length(99_990))
     assert "record r1 is left as it was" in err and "99,999" in err
 
 

@@ -1,6 +1,5 @@
 """MARC 21 written back, and read again with pymarc."""
 
-import io
 import random
 import unicodedata
 
@@ -8,6 +7,14 @@ import pymarc
 import pytest
 
 from model.formats.write_back.marc8 import encode_marc8
+from tests.model.formats.write_back.marc_records import (
+    as_xml,
+    field,
+    in_marc8,
+    read_xml,
+    record,
+    record_of_length,
+)
 from tests.model.formats.write_back.round_trip import (
     MODEL,
     PHRASES,
@@ -18,18 +25,6 @@ from tests.model.formats.write_back.round_trip import (
     write_back,
     written_twice,
 )
-
-LEADER = "00000nam a2200000 i 4500"
-
-
-def field(tag, indicators="  ", **subfields):
-    coded = [pymarc.Subfield(code.lstrip("_"), value) for code, value in subfields.items()]
-    return pymarc.Field(tag, pymarc.Indicators(*indicators), coded)
-
-
-def record(*fields, number="r1"):
-    start = [pymarc.Field("001", data=number), field("245", "10", a="Roots of wheat")]
-    return pymarc.Record(leader=LEADER, fields=[*start, *fields])
 
 
 def made_up_records(seed):
@@ -50,34 +45,6 @@ def made_up_records(seed):
         )
         for number in range(4)
     ]
-
-
-def in_marc8(utf8_record):
-    """For the letters of `words`, by MARC-8's table: the diaeresis is E8, before its letter."""
-
-    def encode(text):
-        return text.replace("ï", "\xe8i").replace("ü", "\xe8u").encode("latin-1")
-
-    fields = [
-        pymarc.RawField(f.tag, data=encode(f.data))
-        if f.control_field
-        else pymarc.RawField(f.tag, f.indicators, [pymarc.Subfield(c, encode(v)) for c, v in f])
-        for f in utf8_record.fields
-    ]
-    return pymarc.Record(leader=LEADER.replace(" a22", "  22"), fields=fields, to_unicode=False)
-
-
-def as_xml(records, prefix=""):
-    elements = "\n".join(pymarc.record_to_xml(one).decode() for one in records)
-    xml = f'<collection xmlns="http://www.loc.gov/MARC21/slim">\n{elements}\n</collection>'
-    if prefix:
-        xml = xml.replace("</", f"<\0/{prefix}:").replace("xmlns=", f"xmlns:{prefix}=")
-        xml = xml.replace("<", f"<{prefix}:").replace(f"<{prefix}:\0", "<")
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
-
-
-def read_xml(data):
-    return pymarc.parse_xml_to_array(io.BytesIO(data), strict=True)
 
 
 def assert_gained_everything(before, after):
@@ -154,12 +121,6 @@ def test_what_a_record_already_has_is_not_added_again():
     assert [one["a"] for one in after.get_fields("650")][2:] == ["Café"]
 
 
-def record_of_length(length):
-    padded = record(*(field("949", a="x" * 9000) for _ in range(10)), field("950", a=""))
-    padded["950"]["a"] = "x" * (length - len(padded.as_marc()))
-    return padded.as_marc()
-
-
 def test_a_record_that_would_pass_99999_bytes_is_reported_and_left_as_it_was():
     small = record().as_marc()
     growth = len(write_back(small, "in.mrc").data) - len(small)
@@ -170,6 +131,19 @@ def test_a_record_that_would_pass_99999_bytes_is_reported_and_left_as_it_was():
     assert [len(one.get_fields("653")) for one in pymarc.MARCReader(chunk.data)] == [4, 0, 4]
     assert chunk.tally == {"ok": 2, "not_written": 1}
     assert "record r1 is left as it was: it would be 100,000 bytes" in chunk.messages[0]
+
+
+def test_a_record_in_a_named_encoding_is_written_in_it():
+    data = record().as_marc().replace(b"Roots", "Корни".encode("cp1251"))
+    written = written_twice(data, "in.mrc", phrases=["корень"], encoding="cp1251")
+    (after,) = pymarc.MARCReader(written, to_unicode=False)
+    assert after["653"]["a"].decode("cp1251") == "корень"
+
+
+def test_unimarc_is_reported_and_left_as_it_was():
+    data = pymarc.Record(leader=record().leader, fields=[field("200", a="Wheat")]).as_marc()
+    chunk = write_back(data, "in.mrc")
+    assert (chunk.data, "UNIMARC" in chunk.messages[0]) == (data, True)
 
 
 def test_a_damaged_record_and_the_line_breaks_between_records_pass_through():

@@ -7,13 +7,14 @@ have cut the same file into other records, and skipping would then lose some or 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from model.formats.common.rows import BadRowError, DeletedRecordError, Entry
 from model.record import Record
 from model.text.cleaning import clean
 from service.bulk.outcomes import UNREADABLE, OutputChunk
 from service.bulk.state import State
+from service.bulk.write_back import share_of_input
 from service.bulk.writers import ResultWriter, WrittenRow
 
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
@@ -49,6 +50,12 @@ def part_to_keep(
         if has_own_id or row.present:
             confirmed = state
     return confirmed
+
+
+def written_back_part_to_keep(earlier: State, entries: Iterator[Entry]) -> State:
+    """All of the output if as many records still end at the same place in the input; else none."""
+    copied = sum(share_of_input(entry) for entry in islice(entries, earlier.records))
+    return earlier if copied == earlier.copied else State(earlier.inputs, earlier.settings)
 
 
 def _read(entry: Entry) -> tuple[Record, bool]:

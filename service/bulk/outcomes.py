@@ -31,6 +31,7 @@ class OutputChunk:
     model: str | None = None
     messages: list[str] = field(default_factory=list)  # For stderr.
     amended: int = 0  # How many records gained something by being written back.
+    copied: int = 0  # How many characters of the input were written back.
 
     def count(self, result: Result) -> None:
         error = result["error"]

@@ -9,7 +9,7 @@ from typing import Any
 
 from model.formats.common.rows import Entry, Notify
 from service.bulk.batches import batched
-from service.bulk.earlier_rows import part_to_keep
+from service.bulk.earlier_rows import part_to_keep, written_back_part_to_keep
 from service.bulk.inputs import Inputs, Shard
 from service.bulk.outcomes import FAULTS
 from service.bulk.output import Output, ResumableOutput, open_output
@@ -88,9 +88,11 @@ class BulkRun:
             reporter.say(
                 f"The model has changed from {earlier.model} to {model}; each result names its own."
             )
+            entries = self._entries(notify=lambda _: None)  # The run itself gives the notices.
             if isinstance(writer, ResultWriter):
-                entries = self._entries(notify=lambda _: None)  # The run itself gives the notices.
                 output.rewind(part_to_keep(earlier, output.lines(), entries, writer))
+            else:
+                output.rewind(written_back_part_to_keep(earlier, entries))
         if dropped := earlier.records - output.state.records:
             reporter.say(
                 f"The last {dropped:,} of {earlier.records:,} results are made again, because "

@@ -37,6 +37,7 @@ class State:
     crc32: int = 0  # The checksum of those bytes.
     tally: dict[str, int] = field(default_factory=dict)
     amended: int = 0  # How many records gained something by being written back.
+    copied: int = 0  # How many characters of the input were written back.
     model: str | None = None  # The one that gave the latest result.
     finished: bool = False
 
@@ -52,6 +53,7 @@ class State:
             crc32=zlib.crc32(chunk.data, self.crc32),
             tally=dict(Counter(self.tally) + chunk.tally),
             amended=self.amended + chunk.amended,
+            copied=self.copied + chunk.copied,
             model=chunk.model or self.model,
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from model.errors import HyansError
 from model.formats.common.rows import Entry, Notify
+from model.formats.common.source import Source
 from model.formats.registry import FORMATS
 from model.formats.write_back import dspace
 from model.formats.write_back.additions import Additions, Amended, CannotAmendError, Term
@@ -29,9 +30,9 @@ class WriteBackWriter:
         first = next(entries, None)
         if first is None:
             raise HyansError("there are no records to write back")
-        assert first.source, "the input is read with its source"
-        name, header = first.source.format, first.source.header
-        if name == "jsonl" and not first.source.text:
+        source = _source(first)
+        name, header = source.format, source.header
+        if name == "jsonl" and not source.text:
             name = "json"  # Its lines are whole documents, such as pages of an API, not records.
         if not FORMATS[name].write_back:
             raise HyansError(
@@ -49,18 +50,18 @@ class WriteBackWriter:
     def encode(self, outcomes: Sequence[Outcome]) -> OutputChunk:
         chunk, pieces = OutputChunk(), []
         for outcome in outcomes:
-            entry, result = outcome.entry, outcome.result
+            entry, result, source = outcome.entry, outcome.result, _source(outcome.entry)
             where = f"{entry.file}, line {entry.row.line}: record {result['id']}"
             notices: list[str] = []
             try:
-                amended = self._amend(entry, self._additions(outcome), notices.append)
+                amended = self._amend(source, self._additions(outcome), notices.append)
             except CannotAmendError as error:
-                assert entry.source
-                amended = Amended.left_out() if self.into else Amended.unchanged(entry.source)
+                amended = Amended.left_out() if self.into else Amended.unchanged(source)
                 message = f"{where} is left as it was: {error}"
                 result = failed(result["id"], result["model"], NOT_WRITTEN, message)
             pieces.append(amended.data)
             chunk.amended += amended.gained
+            chunk.copied += share_of_input(entry)
             chunk.messages += [f"{where}: {notice}" for notice in notices]
             chunk.count(result)
         chunk.data = b"".join(pieces)
@@ -75,9 +76,7 @@ class WriteBackWriter:
             )
         return None
 
-    def _amend(self, entry: Entry, additions: Additions, notify: Notify) -> Amended:
-        source = entry.source
-        assert source, "the input is read with its source"
+    def _amend(self, source: Source, additions: Additions, notify: Notify) -> Amended:
         if self.into:
             return dspace.import_row(self.into, source, additions, notify)
         if not additions and not source.header:  # A table's row gets our columns even so.
@@ -100,6 +99,17 @@ class WriteBackWriter:
         ]
         record = outcome.record or Record()
         return Additions(record, phrases, subjects, result["model"], self.thesaurus_name)
+
+
+def share_of_input(entry: Entry) -> int:
+    """How many characters of its file an entry stands for, with what lies round its record."""
+    source = _source(entry)
+    return len(source.before) + len(source.text) + len(source.after)
+
+
+def _source(entry: Entry) -> Source:
+    assert entry.source, "the input is read with its source"
+    return entry.source
 
 
 def _on_one_line(text: str) -> str:

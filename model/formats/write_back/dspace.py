@@ -42,6 +42,8 @@ def check_export(columns: list[str], field: str, notify: Notify) -> None:
 
 def import_row(field: str, source: Source, additions: Additions, notify: Notify) -> Amended:
     """The item's id and its old and new values of the field; or nothing, if none is new."""
+    if not additions:
+        return Amended.left_out()
     assert source.header, "the file has been checked to be a table"
     cells = list(zip(source.header.names, source.cells, strict=False))
     in_any_language = [

@@ -61,10 +61,8 @@ def _with_cells(source: Source, header: Header, changes: dict[str, str], added: 
     if changes.keys() & header.names or header.separator == NO_SEPARATOR:
         columns_and_cells = zip_longest(header.names, source.cells, fillvalue="")
         cells = [changes.get(column, cell) for column, cell in columns_and_cells]
-        row, cell_count = (
-            as_source_text(csv_line(cells, _separator(header), ""), source),
-            len(cells),
-        )
+        row = as_source_text(csv_line(cells, _separator(header), line_end=""), source)
+        cell_count = len(cells)
     new_cells = [as_source_text(changes.get(column, ""), source) for column in added]
     return _with_more_cells(row, cell_count, header, new_cells) + line_end
 
@@ -81,8 +79,8 @@ def _changed_cells(
     texts = [*record.keyphrases, *record.subjects, *values(PRESENT), *values(ABSENT)]
     uris = {*record.subjects, *values(SUBJECT_URIS)}
     phrases = encodable_terms(new_terms(additions.phrases, texts), source, notify)
-    subjects = [term for term in additions.subjects if term.uri not in uris]
-    subjects = encodable_terms(new_terms(subjects, record.subjects), source, notify)
+    subjects = new_terms(additions.subjects, record.subjects)
+    subjects = encodable_terms([term for term in subjects if term.uri not in uris], source, notify)
     new_values = {
         PRESENT: [term.text for term in phrases if term.kind == "present"],
         ABSENT: [term.text for term in phrases if term.kind == "absent"],
@@ -117,7 +115,9 @@ def _with_more_cells(row: str, cell_count: int, header: Header, new_cells: list[
     separator, surplus = _separator(header), cell_count - len(header.names)
     kept, *blank_cells = row.rsplit(separator, max(surplus, 0))
     padding = [""] * max(-surplus, 0)
-    return separator.join([kept, *padding, csv_line(new_cells, separator, ""), *blank_cells])
+    return separator.join(
+        [kept, *padding, csv_line(new_cells, separator, line_end=""), *blank_cells]
+    )
 
 
 def _separator(header: Header) -> str:

@@ -6,11 +6,12 @@ The `version-*` folders hold what those versions really left behind. Never make 
 import csv
 import io
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from service.bulk.state import load_state, state_path
+from service.bulk.state import load_state, save_state, state_path
 from tests.service.bulk.command import results, write_records
 
 HERE = Path(__file__).parent
@@ -48,6 +49,16 @@ def test_a_write_back_run_of_version_2_resumes(hyans, left_by, tmp_path):
     own_lines = [line for line in written.splitlines() if not line.startswith("KW")]
     assert written.startswith(begun) and "KW" in written.removeprefix(begun)
     assert own_lines == (tmp_path / "in.ris").read_text().splitlines()
+
+
+def test_writing_back_starts_again_if_its_records_no_longer_end_where_they_did(
+    hyans, left_by, tmp_path
+):
+    left_by("version-2")
+    path = state_path(tmp_path / "out.ris")
+    save_state(path, replace(load_state(path), tally={"ok": 2}))  # As if that record had been two.
+    assert "are made again" in hyans("in.ris", "--write-back", "-o", "out.ris")[2]
+    assert (tmp_path / "out.ris").read_text() == hyans("in.ris", "--write-back")[1]
 
 
 @pytest.mark.parametrize("flag", ["--skip-indexed", "--min-present=3", "--max-windows=2"])

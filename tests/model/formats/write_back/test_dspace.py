@@ -1,6 +1,7 @@
 """What `--into` makes of a DSpace export, tried on a model of DSpace's importer."""
 
 import csv
+import gzip
 import io
 import random
 import uuid
@@ -68,6 +69,12 @@ def test_a_phrase_that_dspace_would_split_is_named_and_left_out():
 def test_a_row_that_could_do_harm_is_reported_and_not_written(last_row):
     chunk = write_back(exported([]) + last_row, "in.csv", into=FIELD)
     assert (chunk.data.count(b"\n"), chunk.tally.total(), chunk.tally["ok"]) == (1, 1, 0)
+
+
+def test_an_export_that_breaks_off_gives_its_whole_rows():
+    packed = gzip.compress(exported([[ITEM, "123/4", "Wheat", "", "Rye"]] * 100))
+    chunk = write_back(packed[:-4], "in.csv.gz", ["oats"], into=FIELD)
+    assert (chunk.data.count(b"Rye||oats"), chunk.tally["unreadable"]) == (100, 1)
 
 
 def test_a_field_that_the_export_lacks_comes_with_a_warning():

@@ -63,6 +63,13 @@ def test_our_cells_stand_under_our_headings_however_long_a_row_is():
     ]
 
 
+def test_the_second_of_two_subjects_with_one_label_is_not_added_by_a_second_pass():
+    written = written_twice(
+        b"id,title\n1,Wheat\n", "in.csv", subjects={"u:1": "Ear", "u:2": "Ears"}
+    )
+    assert b",Ear,u:1," in written
+
+
 def test_a_single_column_is_quoted_when_it_gets_neighbours():
     written = write_back(b"title\nWheat, rye\n", "in.csv", ["cereals"]).data.decode()
     assert rows(written)[1] == ["Wheat, rye", "cereals", "", MODEL]

@@ -26,7 +26,7 @@ LAYOUT: Layout[str] = Layout(
 
 _BLOCK = r"@[ \t]*(?P<type>[A-Za-z][\w -]{0,40}?)\s{0,10}(?P<opener>[{(])"
 _BLOCK_OR_COMMENT = re.compile(rf"%[^\r\n]*|(?<!\w){_BLOCK}")
-_AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\s,{}]*,"
+_AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\r\n,{}]*,"
 _MARK = re.compile(rf'\\.|[{{}})"]|(?P<next>{_AT_LINE_START})')
 _SIGNATURE = re.compile(r"(?im)^\s*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
 _LACKS_COMMA = "the entry lacks a comma between two fields"
@@ -41,9 +41,9 @@ def is_bibtex(file: InputFile) -> bool:
     """Whether a file opens with an entry, or soon has several: a paper may quote one."""
     text = re.sub(r"(?m)^%.*", "", LINE_END.sub("\n", file.head())).lstrip()
     starts = [found.start() for found in _SIGNATURE.finditer(text)]
-    if not starts or starts[0] > MOST_PREAMBLE_CHARACTERS:
-        return False
-    return text.startswith(("@", "Scopus")) or len(starts) > 1 or file.suffix == ".bib"
+    if text.startswith(("@", "Scopus")) or file.suffix == ".bib":
+        return bool(starts)
+    return len(starts) > 1 and starts[0] <= MOST_PREAMBLE_CHARACTERS
 
 
 def bibtex_rows(file: InputFile) -> Iterator[Row]:

@@ -16,6 +16,8 @@ from model.record import Record
 # Where a file that lacks its last line end was joined to the next.
 _GLUED = re.compile(r"ER  - ?(?=\ufeff?TY  - )")
 _MESH_TAG = "MH"
+_OPENING_CHARACTERS = 40
+_AS_TYPED = str.maketrans("\xa0–—", " --")  # Undoes what web pages and word processors do to tags.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,8 @@ class TaggedFormat:
     loose_tag: re.Pattern[str] | None = None  # For the records whose first line needs it.
 
     def recognise(self, file: InputFile) -> bool:
-        return bool(self.signature.search(LINE_END.sub("\n", file.head()[:2000].lstrip())))
+        start = file.head().lstrip()[:2000].translate(_AS_TYPED)
+        return bool(self.signature.search(LINE_END.sub("\n", start)))
 
     def rows(self, file: InputFile) -> Iterator[Row]:
         layout = self.layout.overridden({f: tag.upper() for f, tag in file.names.given().items()})
@@ -54,11 +57,12 @@ class TaggedFormat:
         """Groups the lines by record. Text between records, such as Ovid's links, is passed."""
         citation, pattern = None, self.tag
         for number, span, line in _lines(cursor):
-            if self.loose_tag and line.lstrip().startswith(self.openers):
-                is_loose = self.loose_tag.match(line) and not self.tag.match(line)
+            opening = line[:_OPENING_CHARACTERS].translate(_AS_TYPED)
+            if self.loose_tag and opening.lstrip().startswith(self.openers):
+                is_loose = self.loose_tag.match(opening) and not self.tag.match(opening)
                 pattern = self.loose_tag if is_loose else self.tag
-            start = pattern.match(line)
-            tag = start[1].strip() if start else None
+            start = pattern.match(opening)
+            tag = start[1] if start else None
             if citation and tag and self._opens_another(citation, tag):
                 yield citation
                 citation = None
@@ -125,7 +129,7 @@ def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
         if tag == _MESH_TAG:  # A descriptor is followed by its qualifiers: "Wheat/*genetics".
             texts = [text.partition("/")[0] for text in texts]
         if tag in layout.keyphrases + layout.headings:  # An asterisk marks a major topic.
-            texts = [text.removeprefix("*") for text in texts]
+            texts = [part.strip().removeprefix("*") for text in texts for part in text.split(";")]
         if tag in layout.abstract and len(texts) > 1:  # Its paragraphs, or its translations.
             return [joined_abstract(texts)]
         return texts
@@ -136,7 +140,7 @@ def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
 RIS = TaggedFormat(
     title="RIS",
     signature=re.compile(r"(?m)^[ \t]*TY\s{1,3}-\s?\w"),
-    tag=re.compile(r"[ \t]*([A-Z][A-Z\d](?=  -)|ER(?= ?-?\s*$)) *-?"),
+    tag=re.compile(r"[ \t]*([A-Z][A-Z\d]{1,4}(?=  -)|ER(?= ?-?\s*$)) *-?"),
     loose_tag=re.compile(r"[ \t]*([A-Z][A-Z\d])\s{1,3}-"),
     openers=("TY",),
     closer="ER",
@@ -153,7 +157,7 @@ RIS = TaggedFormat(
 MEDLINE = TaggedFormat(
     title="MEDLINE's tagged format",
     signature=re.compile(r"\A(?:PMID-|OWN -) +\w"),
-    tag=re.compile(r"([A-Z][A-Z\d ]{3})-(?!\S)"),
+    tag=re.compile(r"([A-Z][A-Z\d]{1,3}) *-(?!\S)"),
     openers=("PMID", "OWN"),  # ERIC's records have no PMID.
     closer=None,
     layout=Layout(

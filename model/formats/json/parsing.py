@@ -11,7 +11,8 @@ from model.formats.common.rows import BadRowError
 # Data frames write NaN for a missing value, and other exporters leave tabs unescaped.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _STRUCTURE = re.compile(r'[][{},"]')
-_STRING_END = re.compile(r'\\.|["\r\n]')  # A string that is left open ends with its line.
+# A stretch of a string, or its end. A string that is left open ends with its line.
+_IN_STRING = re.compile(r'(?:[^"\\\r\n]{1,1000}+|\\.){1,1000}+|\\|(?P<end>["\r\n])')
 # Passes many whole strings at once, since only the brackets outside them count.
 _UP_TO_BRACKET = re.compile(r'(?:[^][{}"]{1,1000}+|"(?:[^"\\\r\n]++|\\.)*+"){1,1000}+|[][{}"]')
 
@@ -71,6 +72,9 @@ def pass_closing_bracket(cursor: Cursor) -> None:
     """Moves past the end of the list or object that the cursor is in."""
     depth = 1
     while token := cursor.seek(_UP_TO_BRACKET):
+        if token[0] == "{" and depth <= 3 and (sound := peek_value(cursor, 4096)):
+            cursor.advance(sound[1])  # The parser passes a list's items many times faster.
+            continue
         cursor.advance(len(token[0]))
         if token[0] == '"':
             _pass_string(cursor)
@@ -94,5 +98,5 @@ def _pass_value(cursor: Cursor) -> None:
 
 def _pass_string(cursor: Cursor) -> None:
     """Moves past the end of the string that the cursor is in, however long it is."""
-    while (end := cursor.pass_over(_STRING_END)) and end[0].startswith("\\"):
+    while (stretch := cursor.pass_over(_IN_STRING)) and not stretch["end"]:
         pass

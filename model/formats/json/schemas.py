@@ -60,7 +60,7 @@ def _typed(
     """The texts of those items of a list whose type, in lower case, is among `types`."""
     texts = []
     for item in select(value, path):
-        type_name = next((str(name).lower() for name in select(item, type_path)), None)
+        type_name = next((str(name).lower() for name in select(item, type_path) if name), None)
         if type_name in types:
             texts += select(item, text_path)
     return texts

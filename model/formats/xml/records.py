@@ -12,8 +12,8 @@ from model.formats.xml.schemas import XML_SCHEMAS, XmlPlace
 from model.formats.xml.tree import parse, texts_at
 from model.record import Record
 
-# From the outside in: OAI-PMH, SRU, DataCite's own wrapper, METS and a collection of one.
-_WRAPPED = ("metadata/*", "recordData/*", "payload/*", "dmdSec/mdWrap/xmlData", "mods", "record")
+_WRAPPED = ("metadata/*", "recordData/*", "payload/*")  # By OAI-PMH, SRU and DataCite.
+_COLLECTIONS = ("collection", "modsCollection", "xmlData")
 _MARC_ELEMENTS = ("leader", "controlfield", "datafield")
 
 
@@ -56,8 +56,22 @@ def _payload(root: Element) -> Element:
     for path in _WRAPPED:
         found = payload.find(path)
         payload = payload if found is None else found
+    if payload.tag == "mets":
+        sections = payload.findall("dmdSec/mdWrap/xmlData")
+        payload = next(filter(_is_descriptive, sections), payload)
     # METS has either a whole record in its `xmlData`, or that record's fields.
-    return payload[0] if payload.tag == "xmlData" and len(payload) == 1 else payload
+    while payload.tag in _COLLECTIONS and len(payload) == 1 and _is_record(payload[0]):
+        payload = payload[0]
+    return payload
+
+
+def _is_descriptive(section: Element) -> bool:
+    """Whether a section of METS has a title or the like; others are about files and rights."""
+    return any(e.tag in ("title", "abstract", "field", "datafield") for e in section.iter())
+
+
+def _is_record(element: Element) -> bool:
+    return len(element) > 0 and element.tag != "titleInfo"
 
 
 def _schema_name(payload: Element) -> str:

@@ -14,6 +14,8 @@ RIS, BIBTEX = sample("zotero.ris"), sample("jabref.bib")
         RIS.replace("TI  -", "T1  -").replace("AB  -", "N2  -").replace("ID  -", "DO  -"),
         RIS.replace("  - ", " - "),
         RIS.replace("ER  - ", "ER  -"),
+        RIS.replace("AB  - ", "AB\xa0\xa0–\xa0"),
+        RIS.replace("T2  - ", "PMID  - "),
         RIS.replace("ER  - \n\n", "ER  - ", 1),
         RIS.replace("ER  - \n", "", 1),
         RIS.replace(", and", ",\nand").replace("; field", ";\n\n      field"),

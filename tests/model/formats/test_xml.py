@@ -187,6 +187,8 @@ def test_mods_puts_titles_and_subjects_together():
         "<mets><dmdSec><mdWrap><xmlData><dc><title>A</title></dc></xmlData></mdWrap></dmdSec></mets>",
         "<mets><dmdSec><mdWrap><xmlData><record><datafield tag='245'><subfield code='a'>A"
         "</subfield></datafield></record></xmlData></mdWrap></dmdSec></mets>",
+        "<mets><dmdSec><mdWrap><xmlData><object><size>1</size></object></xmlData></mdWrap></dmdSec>"
+        "<dmdSec><mdWrap><xmlData><title>A</title></xmlData></mdWrap></dmdSec></mets>",
         "<modsCollection><mods><titleInfo><title>A</title></titleInfo></mods></modsCollection>",
         "<eprint><title><item><name>A</name><lang>en</lang></item></title></eprint>",
         "<dublin_core><dcvalue element='title' qualifier='none'>A</dcvalue></dublin_core>",

@@ -37,7 +37,7 @@ def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool) -> Rank
         start = Ranker(evidence=names, cut=start.cut)
     inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
     correct = np.concatenate([trial.correct for trial in trials])
-    ranker = _regression(torch.tensor(inputs).double(), torch.tensor(correct).double(), start)
+    ranker = _regression(torch.tensor(inputs), torch.tensor(correct).float(), start)
     cut = _best_cut(trials, ranker) or start.cut
     if start.output:  # It was fitted before, on records that still count.
         cut = (len(trials) * cut + _EARLIER_RECORDS * start.cut) / (len(trials) + _EARLIER_RECORDS)
@@ -71,7 +71,7 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
         return loss
 
     optimiser.step(closure)  # type: ignore[no-untyped-call]
-    bias, linear, hidden, output = (p.detach().round(decimals=5) for p in parameters)
+    bias, linear, hidden, output = (p.detach().double().round(decimals=5) for p in parameters)
     return Ranker(
         evidence=start.evidence,
         bias=bias.item(),
@@ -84,10 +84,10 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
 def _parameters(ranker: Ranker, features: int) -> list[Tensor]:
     if len(ranker.linear) == features and ranker.output:
         given = (ranker.bias, ranker.linear, ranker.hidden, ranker.output)
-        return [torch.tensor(part, dtype=torch.float64) for part in given]
+        return [torch.tensor(part, dtype=torch.float32) for part in given]
     units = HIDDEN_UNITS if features > 1 else 0
     shapes = [(), (features,), (units, features + 1), (units,)]
-    parameters = [torch.zeros(shape, dtype=torch.float64) for shape in shapes]
+    parameters = [torch.zeros(shape, dtype=torch.float32) for shape in shapes]
     parameters[1][0] = 1
     return parameters
 

@@ -32,8 +32,8 @@ _COUNTED_ICS = re.compile(
 
 # Words in -ise that Americans spell so too.
 _ALWAYS_ISE = re.compile(
-    r"(?:advert|chast|conc|compr|comprom|dem|desp|enterpr|exc|exerc|expert|franch|inc|merchand"
-    r"|parad|pract|prec|prem|prom|repr|sunr|surm|surpr|treat|upr|v)is"
+    r"(?:advert|chast|conc|compr|comprom|^dem|desp|enterpr|exc|exerc|expert|franch|^inc|merchand"
+    r"|parad|pract|prec|^prem|^prom|repr|sunr|surm|surpr|treat|upr)is(?:e|ed|er|ing|able)$"
 )
 _OUR_WORDS = (
     "arb|ard|arm|behavi|clam|col|demean|endeav|fav|ferv|flav|harb|hon|hum|lab|neighb|od|parl|ranc"
@@ -48,7 +48,7 @@ _RESPELLINGS = [
         (rf"({_OUR_WORDS})our(?!n)", r"\1or"),
         (rf"({_RE_WORDS})re$", r"\1er"),
         (r"centr(?=ed|ing)", "center"),
-        (r"(?<=h)ae(?=m)|(?<=p)ae(?=d)|ae(?=mi[ac]|sthe|tiol|sarean|cal$|val$)", "e"),
+        (r"(?<=h)ae(?=m)|(?<=p)ae(?=d)|ae(?=mi[ac]|sthe|tiol|sarean|ces?$|cal$|val$)", "e"),
         (r"(?<=gyn)ae|(?<=pal)ae|(?<=arch)ae(?=o)", "e"),
         (r"oe(?=str[oau]|dema|soph|liac)|(?<=^f)oe(?=t)|(?<=rrh)oe|(?<=pn)oe(?=a)", "e"),
         (rf"({_LL_WORDS})l(?=(?:ed|er|ing|or|ous)$)", r"\1"),
@@ -67,12 +67,14 @@ _RESPELLINGS = [
     ]
 ]
 _ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
-_ISE = re.compile(r"(?<=\w\w[bcdghlmnprstxz])is(?=(?:e|ed|er|ing|able|ability|ation\w*)$)")
+_ISE = re.compile(r"(?:(?<=\w\w[bcdghlmnprstxz])|(?<=\w\wiv))is(?=(?:e|ed|er|ing|able|ability|ation\w*)$)")
 _OTHER_WORDS = {
     "aeroplane": "airplane", "aluminium": "aluminum", "artefact": "artifact", "caesium": "cesium",
     "fibreglass": "fiberglass", "homoeopathy": "homeopathy",
     "jewellery": "jewelry", "leucocyte": "leukocyte", "practise": "practice", "tyre": "tire",
-    "yoghurt": "yogurt",
+    "yoghurt": "yogurt", "cosy": "cozy", "draught": "draft", "kerb": "curb", "pyjama": "pajama",
+    "moustache": "mustache", "skilful": "skillful", "speciality": "specialty", "wilful": "willful",
+    "woollen": "woolen",
 }  # fmt: skip
 
 

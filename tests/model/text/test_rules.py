@@ -59,7 +59,7 @@ def test_fragments_are_not(text):
     """colours=color behavioural=behavioral organisations=organization analysed=analyzed
     centres=center patient-centred=patient-centered modelling=modeling haemoglobin=hemoglobin
     paediatrics=pediatrics oestrogen=estrogen anaemia=anemia defence=defense programmes=program
-    catalogues=catalog ageing=aging sulphur=sulfur grey=gray studies=study movies=movie
+    visualisation=visualization catalogues=catalog ageing=aging sulphur=sulfur grey=gray studies=study movies=movie
     crises=crisis boxes=box larvae=larva topics=topic DNA=dna SARS=sars U.S.=US WATER=water
     worker's=workers""".split(),  # noqa: SIM905
 )

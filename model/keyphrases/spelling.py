@@ -22,8 +22,7 @@ _POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
 _LONE_INITIAL = re.compile(r"(?<!\.)\b[A-Z]\.$")
 # An unknown word that ends so is a technical term, and any other is taken for a name.
 _TECHNICAL = re.compile(
-    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oi]sis|itis|emia|ase|ide|ate|ane|ene|ose|ic|ing|ed|ous"
-    r"|ive|ical|ar|cyte|oid)s?$"
+    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid)s?$"
 )
 # Common words that belong to a name which they stand beside.
 _NAME_PARTS = frozenset(

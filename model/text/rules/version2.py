@@ -73,9 +73,10 @@ _USUAL_ACRONYM = re.compile(
     r"|(?<=\bTHE )US\b"
 )
 _LONGEST_ACRONYM = 4  # A longer word in capitals is as likely to be shouted: "WATER".
-# The word list holds these because some corpora are in lower case. They are no ordinary words.
+# Acronyms that are often written in lower case, so that they could pass for words or plurals.
 _LISTED_ACRONYMS = frozenset(
-    "copd dna egfr ftir hiv hplc mapk mri mrna pcr rna sars spss url vegf".split()  # noqa: SIM905
+    """ards copd dbms dna egfr ftir gwas hiv hplc mapk mems mers mri mrna pcos pcr rna sars spss url
+    vegf""".split()  # noqa: SIM905
 )
 
 
@@ -197,6 +198,8 @@ def stem_of(token: str) -> str:
     if _is_acronym(bare):
         return bare
     word = words.folded(bare)
+    if word in _LISTED_ACRONYMS or (bare.isupper() and len(bare) <= _LONGEST_ACRONYM):
+        return word  # GWAS is no plural.
     return american(singular(word)) if word.isalpha() else word
 
 

@@ -87,9 +87,7 @@ def singular(word: str) -> str:
     if not _looks_plural(word):
         return word
     forms = _possible_singulars(word)
-    known = next((form for form in forms if form in english_words()), None)
-    # A short unknown word is more often an acronym than a plural: "gis", "sars".
-    return known or (forms[0] if len(word) > 4 else word)
+    return next((form for form in forms if form in english_words()), forms[0])
 
 
 def _looks_plural(word: str) -> bool:

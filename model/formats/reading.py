@@ -124,7 +124,7 @@ class _Reading:
 
     def _source(self, row: Row) -> Source:
         take = self._transcript.take
-        before, text = (take(row.span.start), take(row.span.end)) if row.span else ("", "")
+        before, text = (take(row.extent.start), take(row.extent.end)) if row.extent else ("", "")
         header, cells = row.table_row or (None, [])
         return Source(
             format=self._file.format,

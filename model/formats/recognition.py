@@ -18,11 +18,11 @@ _UNSUPPORTED_BINARY = {
     rb"\x1f\x8b|\xfd7zXZ": "compressed twice; unpack it once",
     rb"PAR1": "a Parquet file; export it as JSON Lines or CSV",
     rb"(?s).{257}ustar[\0 ]": "a tar archive; unpack it",
-    rb"\{\\rtf": "an RTF document; save it as text or PDF",
 }
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?html", re.IGNORECASE)
-# Read as plain text, a whole catalogue in one of these would become a single record.
+# Read as plain text, these would give markup for words, or one record for a whole catalogue.
 _UNSUPPORTED_TEXT = {
+    "an RTF document": r"\A\{\\rtf",
     "MARC in mnemonic form": r"\A\s*=LDR  ",
     "MARC as lines of text": r"\A\s*\d{9} (?:FMT|LDR) |^245 .. ?[$|‡]a",
     "Scopus' plain-text export": r"(?i)\A\s*Scopus\s+EXPORT DATE|^SOURCE: Scopus$",

@@ -14,6 +14,7 @@ from model.record import Record
 from model.text.cleaning import clean
 
 MOST_PREAMBLE_CHARACTERS = 1000
+MOST_MACRO_CHARACTERS = 100_000  # Macros made of macros could otherwise double without end.
 KEY = "@key"  # Stands among an entry's fields for its citation key.
 LAYOUT: Layout[str] = Layout(
     id=(KEY, "doi"),
@@ -24,16 +25,18 @@ LAYOUT: Layout[str] = Layout(
     keyphrases=("author_keywords", "keywords", "keyword"),  # Scopus' `keywords` are its own.
 )
 
+_LACKS_COMMA = "the entry lacks a comma between two fields"
+_NO_RECORDS = ("comment", "preamble")
+
 _BLOCK = r"@[ \t]*(?P<type>[A-Za-z][\w -]{0,40}?)\s{0,10}(?P<opener>[{(])"
 _BLOCK_OR_COMMENT = re.compile(rf"%[^\r\n]*|(?<!\w){_BLOCK}")
 _AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\r\n,{}]*,"
 _MARK = re.compile(rf'\\.|[{{}})"]|(?P<next>{_AT_LINE_START})')
-_SIGNATURE = re.compile(r"(?im)^\s*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
-_LACKS_COMMA = "the entry lacks a comma between two fields"
-_NO_RECORDS = ("comment", "preamble")
+_SIGNATURE = re.compile(r"(?im)^[ \t]*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
 _BARE_VALUE = re.compile(r'[=#]\s*([^\s,#{}()"]+)')
 _COMMENTED_LINE = re.compile(r'(?<=[,}"])[ \t]*(?:(?:\r\n?|\n)[ \t]*%[^\r\n]*)+')
-_FURTHER_FIELDS = re.compile(r"\s*,?\s*[\w-]+\s*=|[^@%\r\n]{0,10000}\}\s*,")
+# What follows an entry that a stray brace has closed: another field, or the rest of a value.
+_FURTHER_FIELDS = re.compile(r"\s*+,?\s*+[\w-]++\s*=|[^@%\r\n]{0,10000}\}\s*,")
 _VALUE_MARK = re.compile(r'\\.|[{}"#]')
 
 
@@ -64,10 +67,10 @@ def bibtex_rows(file: InputFile) -> Iterator[Row]:
             elif kind not in _NO_RECORDS:
                 unseen = {f: name for f, name in unseen.items() if not _has_field(text, name)}
                 read = partial(_record, text, _used(macros, text), layout)
-                yield Row(line, read, cursor.span_from(start))
+                yield Row(line, read, cursor.extent_from(start))
         except BadRowError as error:
             if kind not in _NO_RECORDS:
-                yield bad_row(line, str(error), span=cursor.span_from(start))
+                yield bad_row(line, str(error), extent=cursor.extent_from(start))
     if lacks_blocks:
         raise UnreadableFileError("it is not BibTeX")
     file.report_unseen(unseen)
@@ -143,7 +146,7 @@ def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
 
 def _expanded(value: str, macros: dict[str, str]) -> str:
     """Joins the parts of a value such as `"On " # wheat # { roots}`."""
-    pieces = []
+    pieces, from_macros = [], 0
     for part in map(str.strip, _parts(value)):
         if part[:1] + part[-1:] in ("{}", '""'):
             pieces.append(part[1:-1])
@@ -151,6 +154,9 @@ def _expanded(value: str, macros: dict[str, str]) -> str:
             raise BadRowError(_LACKS_COMMA)
         else:
             pieces.append(macros.get(part.lower(), part))
+            from_macros += len(pieces[-1])
+    if from_macros > MOST_MACRO_CHARACTERS:
+        raise BadRowError(f"its macros expand to over {MOST_MACRO_CHARACTERS:,} characters")
     return " ".join("".join(pieces).split())
 
 

@@ -10,7 +10,7 @@ from model.formats.common.cursor import LINE_END, MAX_ROW_CHARACTERS, TOO_LONG, 
 from model.formats.common.input_file import InputFile
 from model.formats.common.layouts import Layout
 from model.formats.common.rows import BadRowError, Row, UnreadableFileError, bad_row
-from model.formats.common.source import Span
+from model.formats.common.source import Extent
 from model.record import Record
 
 # Where a file that lacks its last line end was joined to the next.
@@ -29,7 +29,7 @@ class TaggedFormat:
     closer: str | None
     layout: Layout[str]
     listed: tuple[str, ...] = ()  # The tags whose further lines are further values.
-    loose_tag: re.Pattern[str] | None = None  # For the records whose first line needs it.
+    loose_tag: re.Pattern[str] | None = None  # Replaces `tag` if a record opens only in this form.
 
     def recognise(self, file: InputFile) -> bool:
         start = file.head().lstrip()[:2000].translate(_AS_TYPED)
@@ -41,14 +41,14 @@ class TaggedFormat:
         for citation in self._citations(file.cursor):
             found = True
             unseen = {f: tag for f, tag in unseen.items() if tag.upper() not in citation.values}
-            span = Span(citation.start, citation.end)
-            if span.end - span.start > MAX_ROW_CHARACTERS:
+            extent = Extent(citation.start, citation.end)
+            if extent.end - extent.start > MAX_ROW_CHARACTERS:
                 yield bad_row(citation.line, TOO_LONG)
             elif citation.is_cut_short:
                 why = f"the record is cut short: its {self.closer} line is missing"
-                yield bad_row(citation.line, why, span=span)
+                yield bad_row(citation.line, why, extent=extent)
             else:
-                yield Row(citation.line, partial(_record, citation.values, layout), span)
+                yield Row(citation.line, partial(_record, citation.values, layout), extent)
         if not found:
             raise UnreadableFileError(f"it is not {self.title}")
         file.report_unseen(unseen)
@@ -56,7 +56,7 @@ class TaggedFormat:
     def _citations(self, cursor: Cursor) -> Iterator["_Citation"]:
         """Groups the lines by record. Text between records, such as Ovid's links, is passed."""
         citation, pattern = None, self.tag
-        for number, span, line in _lines(cursor):
+        for number, extent, line in _lines(cursor):
             opening = line[:_OPENING_CHARACTERS].translate(_AS_TYPED)
             if self.loose_tag and opening.lstrip().startswith(self.openers):
                 is_loose = self.loose_tag.match(opening) and not self.tag.match(opening)
@@ -67,10 +67,10 @@ class TaggedFormat:
                 yield citation
                 citation = None
             if tag and not citation and self._can_open(tag):
-                citation = _Citation(number, span.start)
+                citation = _Citation(number, extent.start)
             if not citation or not line.strip():
                 continue
-            citation.end = span.end
+            citation.end = extent.end
             if citation.end - citation.start <= MAX_ROW_CHARACTERS:
                 citation.add(tag, line[start.end() :] if start else line, self.listed)
             if tag and tag == self.closer:
@@ -109,18 +109,18 @@ class _Citation:
         self.values[self._tag][-1].append(text.strip())
 
 
-def _lines(cursor: Cursor) -> Iterator[tuple[int, Span, str]]:
+def _lines(cursor: Cursor) -> Iterator[tuple[int, Extent, str]]:
     while cursor.peek(1):
         number, start = cursor.line, cursor.consumed
         try:
             line = cursor.read_line()
-        except BadRowError:  # The span will show that the record is too long.
+        except BadRowError:  # The extent will show that the record is too long.
             line = "…"
         if glued := _GLUED.match(line):
-            yield number, Span(start, start + glued.end()), glued[0]
+            yield number, Extent(start, start + glued.end()), glued[0]
             start, line = start + glued.end(), line[glued.end() :]
         unmarked = line.lstrip("\ufeff\x1a")  # Joined files hold byte-order and end-of-file marks.
-        yield number, cursor.span_from(start + len(line) - len(unmarked)), unmarked
+        yield number, cursor.extent_from(start + len(line) - len(unmarked)), unmarked
 
 
 def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
@@ -140,7 +140,10 @@ def _record(values: dict[str, list[list[str]]], layout: Layout[str]) -> Record:
 RIS = TaggedFormat(
     title="RIS",
     signature=re.compile(r"(?m)^[ \t]*TY\s{1,3}-\s?\w"),
-    tag=re.compile(r"[ \t]*([A-Z][A-Z\d]{1,4}(?=  -)|ER(?= ?-?\s*$)) *-?"),
+    # Two spaces tell a tag from the text "CO - a gas". The tags that matter most need only one.
+    tag=re.compile(
+        r"[ \t]*([A-Z][A-Z\d]{1,4}(?=  -)|(?:TI|T1|AB|N2|KW)(?= - )|ER(?= ?-?\s*$)) *-?"
+    ),
     loose_tag=re.compile(r"[ \t]*([A-Z][A-Z\d])\s{1,3}-"),
     openers=("TY",),
     closer="ER",
@@ -201,6 +204,9 @@ WEB_OF_SCIENCE = TaggedFormat(
     openers=("PT",),
     closer="ER",
     layout=Layout(
-        id=("UT", "DI"), title=("TI",), abstract=("AB",), keyphrases=("DE",)
-    ),  # Its `ID` holds keywords that a program took from the references.
+        id=("UT", "DI"),
+        title=("TI",),
+        abstract=("AB",),
+        keyphrases=("DE",),  # Its `ID` holds keywords that a program took from the references.
+    ),
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from model.formats.common.rows import BadRowError, DamagedStreamError
-from model.formats.common.source import Span
+from model.formats.common.source import Extent
 
 MAX_ROW_CHARACTERS = 16_000_000
 TOO_LONG = f"the record is longer than {MAX_ROW_CHARACTERS:,} characters"
@@ -72,9 +72,9 @@ class Cursor:
         match = self.seek(_VISIBLE)
         return match[0] if match else ""
 
-    def span_from(self, start: int) -> Span:
+    def extent_from(self, start: int) -> Extent:
         """The stretch of the whole text from an earlier value of `consumed` up to here."""
-        return Span(start, self.consumed)
+        return Extent(start, self.consumed)
 
     def mark(self) -> None:
         self._mark = self.at

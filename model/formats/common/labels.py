@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 _SEPARATOR = re.compile(r";|\|+|\s--\s|(?<=[^\W\d])--(?=\w)|\n\s*\n")
-_SUBJECT_SEPARATOR = re.compile(r";|\|+|[\r\n]+|(?<=>)\s+(?=<)|\s+(?=https?://)")
+_SUBJECT_SEPARATOR = re.compile(r";|\|+|[\r\n]+|(?<=>)\s++(?=<)|\s(?=https?://)")
 _COMMA = re.compile(r",(?!\d)")
 _LIST_LITERAL = re.compile(r"""\s*\[\s*(?:["'].{0,10000})?\]\s*""")
 _PRESENT_END = "<peos>"  # KP20k's target files put it between present and absent phrases.

@@ -100,7 +100,7 @@ def _summary(fields: Fields) -> list[str]:
 def _contents(fields: Fields) -> list[str]:
     """Makes a sentence of each title in the contents notes, without its authors or number."""
     notes = [value for field in _tagged(fields, "505") for value in field.values("a", "t")]
-    items = [item for note in notes for item in re.split(r"\s*--\s*", note)]
+    items = [item.strip() for note in notes for item in note.split("--")]
     titles = [f"{item} ".partition(" / ")[0].rstrip(" .;") for item in items]
     return [" ".join(f"{title}." for title in titles if title)]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from model.errors import HyansError
-from model.formats.common.source import Source, Span, TableRow
+from model.formats.common.source import Extent, Source, TableRow
 from model.record import Record
 
 Notify = Callable[[str], None]
@@ -45,7 +45,7 @@ class Row:
 
     line: int  # From 1. In binary MARC, the record's number.
     read: Callable[[], Record]  # Raises BadRowError.
-    span: Span | None = None  # None if the record has no stretch of the file to itself.
+    extent: Extent | None = None  # None if the record has no stretch of the file to itself.
     table_row: TableRow | None = None
     characters: int = 0  # The record's size, where the text read for it does not show that.
 
@@ -74,8 +74,8 @@ class Entry:
         return replace(record, id=self.fallback_id) if record.id is None else record
 
 
-def bad_row(line: int, why: str, record_id: RecordId = None, span: Span | None = None) -> Row:
-    return Row(line, partial(_refuse, why, record_id), span)
+def bad_row(line: int, why: str, record_id: RecordId = None, extent: Extent | None = None) -> Row:
+    return Row(line, partial(_refuse, why, record_id), extent)
 
 
 def _refuse(why: str, record_id: RecordId) -> Record:

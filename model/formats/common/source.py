@@ -10,7 +10,7 @@ from model.formats.common.columns import Header
 _KEPT_BYTE = re.compile("[\udc80-\udcff]")
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     """A stretch of a file's text, in characters from its start."""
 
     start: int

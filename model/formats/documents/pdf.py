@@ -30,7 +30,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 def pdf_rows(file: InputFile) -> Iterator[Row]:
     data = file.read_bytes(MAX_FILE_BYTES)
-    yield Row(1, partial(_record, data), file.cursor.span_from(0))
+    yield Row(1, partial(_record, data), file.cursor.extent_from(0))
 
 
 def _record(data: bytes) -> Record:

@@ -18,7 +18,7 @@ def text_rows(file: InputFile) -> Iterator[Row]:
     if len(text) > MAX_ROW_CHARACTERS:
         yield bad_row(1, f"read as plain text, {TOO_LONG}")
     else:
-        yield Row(1, partial(Record, text=text), cursor.span_from(start))
+        yield Row(1, partial(Record, text=text), cursor.extent_from(start))
 
 
 def is_kp20k(file: InputFile) -> bool:
@@ -37,4 +37,4 @@ def kp20k_rows(file: InputFile) -> Iterator[Row]:
             continue
         if title or abstract:
             record = partial(Record, None, title.strip() or None, abstract.strip() or None)
-            yield Row(line, record, cursor.span_from(start))
+            yield Row(line, record, cursor.extent_from(start))

@@ -78,17 +78,19 @@ class _Survey:
 
 
 def _row(found: Located, forced_format: str | None, paths: dict[str, str]) -> Row:
-    line, value, span, key = found
+    line, value, extent, key = found
     key = key and encodable(key)
     if isinstance(value, BadRowError):
-        return bad_row(line, str(value), key, span)
+        return bad_row(line, str(value), key, extent)
     if not isinstance(value, dict):
-        return bad_row(line, f"a record must be a JSON object, not {_type_name(value)}", key, span)
+        return bad_row(
+            line, f"a record must be a JSON object, not {_type_name(value)}", key, extent
+        )
     layout = layout_of(value, forced_format).overridden(paths)
     try:
-        return Row(line, _fields(value, layout, key).choose, span)
+        return Row(line, _fields(value, layout, key).choose, extent)
     except BadRowError as error:
-        return bad_row(line, str(error), error.record_id, span)
+        return bad_row(line, str(error), error.record_id, extent)
 
 
 def _type_name(value: object) -> str:

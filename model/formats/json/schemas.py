@@ -15,6 +15,15 @@ JsonPlace = str | Callable[[JsonObject], list[Any]]
 
 INVERTED_INDEX = "abstract_inverted_index"
 
+_OWN: Layout[str] = Layout(
+    id=("id",),
+    title=("title",),
+    abstract=("abstract",),
+    text=("text",),
+    keyphrases=("keyphrases", "keywords", "keyword"),
+    subjects=("subjects",),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class JsonSchema:
@@ -117,15 +126,6 @@ def _is_csl(value: JsonObject) -> bool:
     is_cited = isinstance(value.get("issued"), dict) or "container-title" in value
     return is_cited and "type" in value and "title" in value
 
-
-_OWN: Layout[str] = Layout(
-    id=("id",),
-    title=("title",),
-    abstract=("abstract",),
-    text=("text",),
-    keyphrases=("keyphrases", "keywords", "keyword"),
-    subjects=("subjects",),
-)
 
 JSON_SCHEMAS = {  # By the name for --format. The first that recognises a record reads it.
     "openalex": JsonSchema(

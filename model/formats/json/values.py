@@ -7,7 +7,7 @@ from typing import NamedTuple
 from model.formats.common.cursor import LINE_END, MAX_ROW_CHARACTERS, TOO_LONG, Cursor
 from model.formats.common.input_file import InputFile
 from model.formats.common.rows import BadRowError
-from model.formats.common.source import Span
+from model.formats.common.source import Extent
 from model.formats.json.envelopes import ENVELOPE_KEYS, MAX_DEPTH, Envelopes, Likeness, is_id
 from model.formats.json.parsing import (
     LostStructureError,
@@ -36,7 +36,7 @@ class Located(NamedTuple):
 
     line: int
     value: object
-    span: Span | None = None
+    extent: Extent | None = None
     key: str | None = None  # If an object lists its records by id.
 
 
@@ -76,7 +76,7 @@ def line_values(cursor: Cursor, envelopes: Envelopes = _USUAL_ENVELOPES) -> Iter
             continue
         value = parse(cursor.read_line().rstrip().removesuffix(","))
         for record, key in envelopes.unwrap(value):
-            yield Located(line, record, cursor.span_from(start) if record is value else None, key)
+            yield Located(line, record, cursor.extent_from(start) if record is value else None, key)
 
 
 def document_values(cursor: Cursor, envelopes: Envelopes) -> Iterator[Located]:
@@ -131,7 +131,7 @@ class _Walk:
             yield from self._object(depth)
         else:
             line, start = cursor.line, cursor.consumed
-            yield Located(line, read_value(cursor), cursor.span_from(start))
+            yield Located(line, read_value(cursor), cursor.extent_from(start))
 
     def _holds_objects(self) -> bool:
         return bool(_LIST_OF_OBJECTS.match(self._cursor.peek(256)))
@@ -145,7 +145,7 @@ class _Walk:
                 yield from self._under_keys(set(keys), depth)
             else:
                 cursor.advance(whole[1])
-                yield Located(line, whole[0], cursor.span_from(start))
+                yield Located(line, whole[0], cursor.extent_from(start))
             return
         members: JsonObject = {}
         try:
@@ -159,7 +159,7 @@ class _Walk:
             if record is not members:
                 yield Located(line, record, key=key)
             elif not wraps:
-                yield Located(line, record, cursor.span_from(start))
+                yield Located(line, record, cursor.extent_from(start))
             elif self._envelopes.likeness(members) >= Likeness.TEXT:  # Its own text came last.
                 yield Located(line, record)
 
@@ -221,7 +221,7 @@ class _Walk:
             return
         start = self._cursor.consumed
         for found in self.records(depth + 1):
-            is_keyed = key not in ENVELOPE_KEYS and found.span and found.span.start == start
+            is_keyed = key not in ENVELOPE_KEYS and found.extent and found.extent.start == start
             yield found._replace(key=key) if is_keyed else found
 
     def _key(self) -> str:

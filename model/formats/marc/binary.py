@@ -50,7 +50,7 @@ def _row(cursor: Cursor, number: int, file: InputFile) -> Row:
     except BadRowError as error:
         return bad_row(number, str(error))
     read = partial(_record, data, file.names, file.forced_encoding)
-    return Row(number, read, cursor.span_from(start))
+    return Row(number, read, cursor.extent_from(start))
 
 
 def parse_marc(data: bytes) -> "pymarc.Record":

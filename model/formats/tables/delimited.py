@@ -10,7 +10,7 @@ from model.formats.common.columns import Header
 from model.formats.common.cursor import MAX_ROW_CHARACTERS, Cursor
 from model.formats.common.input_file import InputFile
 from model.formats.common.rows import BadRowError, Row, bad_row
-from model.formats.common.source import Span, TableRow
+from model.formats.common.source import Extent, TableRow
 from model.formats.tables.header import SEPARATORS, find_header, has_header, looks_like_table
 from model.formats.tables.records import fields_of, is_filler
 
@@ -57,7 +57,9 @@ def _rows(separators: str, file: InputFile) -> Iterator[Row]:
             row = Row(line, fields_of(cells, header).choose)
         except BadRowError as error:
             row, cells = bad_row(line, str(error)), []
-        yield replace(row, span=Span(start, lines.position()), table_row=TableRow(header, cells))
+        yield replace(
+            row, extent=Extent(start, lines.position()), table_row=TableRow(header, cells)
+        )
 
 
 class _Lines:

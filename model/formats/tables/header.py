@@ -95,6 +95,8 @@ def _is_prose(head: str, lines: list[str], header: Header) -> bool:
         return False  # Programs put no space after a separator, and writers always do.
     if not header.layout.text_places() or any(map(_CONJUNCTION.match, header.names)):
         return True
+    if header.layout.id and not above:
+        return False
     if above and not header.layout.id:
         return True
     return not _all_of_width(_rows_below(head, header), len(header.names))

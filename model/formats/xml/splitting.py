@@ -116,14 +116,14 @@ def _record(file: InputFile, tag: re.Match[str]) -> Row:
     cursor.mark()
     cursor.advance(len(tag[0]))
     closed = tag["rest"].endswith("/") or _pass_content(cursor, tag["name"])
-    span = cursor.span_from(start)
+    extent = cursor.extent_from(start)
     try:
         xml = cursor.since_mark()
     except BadRowError as error:
         return bad_row(line, str(error))
     if not closed:
-        return bad_row(line, f"the record is cut short: </{tag['name']}> is missing", span=span)
-    return Row(line, partial(record_from_xml, xml, line, file.names, file.forced_format), span)
+        return bad_row(line, f"the record is cut short: </{tag['name']}> is missing", extent=extent)
+    return Row(line, partial(record_from_xml, xml, line, file.names, file.forced_format), extent)
 
 
 def _pass_content(cursor: Cursor, name: str) -> bool:

@@ -14,6 +14,7 @@ RIS, BIBTEX = sample("zotero.ris"), sample("jabref.bib")
         RIS.replace("TI  -", "T1  -").replace("AB  -", "N2  -").replace("ID  -", "DO  -"),
         RIS.replace("  - ", " - "),
         RIS.replace("ER  - ", "ER  -"),
+        RIS.replace("AB  - ", "AB - "),
         RIS.replace("AB  - ", "AB\xa0\xa0–\xa0"),
         RIS.replace("T2  - ", "PMID  - "),
         RIS.replace("ER  - \n\n", "ER  - ", 1),
@@ -139,3 +140,10 @@ def test_the_title_of_a_book_never_replaces_that_of_its_chapter(text):
 )
 def test_keywords_are_subjects_with_their_subdivisions(text):
     assert read(text).records[0].subjects == ("Wheat, Spring", "Farms--Peru")
+
+
+def test_macros_cannot_double_without_end():
+    macros = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(20))
+    outcome = read(f'@string{{m0 = "wheat"}}\n{macros}@book{{a, title = {{A}}}}')
+    assert outcome.ids == ["a"]
+    assert "macros expand to over" in outcome.faults[16]

@@ -108,6 +108,7 @@ def test_prose_is_one_record_as_it_stands(text):
         ("Title: Wheat\nAbstract: Roots.\n\n" * 2, "several records"),
         ("Record #1\nTI: Wheat\nAB: Roots.\n\n" * 2, "several records"),
         ("TI- Wheat\nAB- Roots.\n\n" * 2, "several records"),
+        ("{\\rtf1 Wheat}", "RTF"),
         ("=LDR  00000nam\n=245  00$aWheat\n", "mnemonic"),
     ],
 )

@@ -18,6 +18,7 @@ def table(header=("id", "title", "abstract"), above="", **dialect):
     [
         table(delimiter=";"),
         table(delimiter="\t"),
+        table().replace("id,title,abstract", "id, title, abstract"),
         table(delimiter="|", quoting=csv.QUOTE_ALL),
         table(("ID ", "TITLE ", "Abstract ")),
         table(("Record ID", "Article Title", "Abstract Note")),

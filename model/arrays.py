@@ -59,8 +59,10 @@ class Groups(NamedTuple):
     def find(self, hashes: Ints, owners: Ints) -> Ints:
         """The group that has each hash and owner, or -1 where there is none."""
         keys = hashes + owners
+        if not len(self.keys):
+            return np.full(keys.shape, -1)
         slots = self.keys.searchsorted(keys)
-        return np.where(np.append(self.keys, 0)[slots] == keys, slots, -1)
+        return np.where(self.keys.take(slots, mode="clip") == keys, slots, -1)
 
     def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Sums `values`, one for each item, within each group."""

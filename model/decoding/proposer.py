@@ -21,6 +21,7 @@ from model.decoding.sources.fixed_head import FixedHeadSource
 from model.decoding.sources.names import NameSource
 from model.decoding.sources.relatives import RelativeSource, index_by_roots
 from model.decoding.sources.spans import SpanSource
+from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
 from model.vocabulary.vocabulary import Vocabulary
@@ -104,9 +105,10 @@ class Proposer:
             opinions.append(NameSource(sources))
         if vocabulary.towers is None or vectors is None:
             return [*opinions, FixedHeadSource(sources, encoding, vocabulary)]
-        opinions.append(BankSource(vocabulary.towers, vectors))
+        towers, placed = vocabulary.towers, PhraseVectors(vocabulary.towers)
+        opinions.append(BankSource(towers, vectors, placed))
         if spans:
-            opinions.append(RelativeSource(sources, spans, vocabulary.towers, self._bank_by_roots))
+            opinions.append(RelativeSource(sources, spans, towers, self._bank_by_roots, placed))
         return opinions
 
     @cached_property

@@ -66,8 +66,8 @@ class PhraseBank:
 
     def find(self, table: Ints) -> Ints:
         """The id of each phrase in a table of any width, or -1."""
-        missing_columns = max(0, LONGEST_PHRASE - table.shape[1])
-        table = np.pad(table, ((0, 0), (missing_columns, 0)))
+        if table.shape[1] < LONGEST_PHRASE:
+            table = np.pad(table, ((0, 0), (LONGEST_PHRASE - table.shape[1], 0)))
         ids = rows_among(self.hashes, phrase_hashes(table[:, -LONGEST_PHRASE:]))
         return np.where(table[:, :-LONGEST_PHRASE].any(axis=1), -1, ids)
 

@@ -67,7 +67,8 @@ class Towers:
         ids = self.bank.find(table)
         vectors = np.empty((len(table), self.size), np.float32)
         vectors[ids >= 0] = self.bank.vectors_of(ids[ids >= 0])
-        vectors[ids < 0] = self.composed_vectors(table[ids < 0])
+        if (ids < 0).any():
+            vectors[ids < 0] = self.composed_vectors(table[ids < 0])
         return vectors
 
     def composed_vectors(self, table: Ints) -> Floats:

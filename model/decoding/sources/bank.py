@@ -4,6 +4,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.decoding.candidates import Evidence, Phrases, values_at
+from model.decoding.sources.vectors import PhraseVectors
 from model.towers.towers import Towers
 from model.towers.vectors import rows_among, unit
 
@@ -14,7 +15,8 @@ _CONSENSUS = 16  # So many of the nearest phrases say what field a record is in.
 class BankSource:
     """Weighs present phrases too: one that fits the record's topic is more likely to be listed."""
 
-    def __init__(self, towers: Towers, record_vectors: Floats) -> None:
+    def __init__(self, towers: Towers, record_vectors: Floats, vectors: PhraseVectors) -> None:
+        self._vectors = vectors
         self._towers, self._records, bank = towers, record_vectors, towers.bank
         ids, cosines = bank.nearest(record_vectors, NEAREST)  # [windows, nearest]
         placed = np.flatnonzero(record_vectors.any(1))  # A text with no known word is near nothing.
@@ -29,7 +31,7 @@ class BankSource:
         bank, owners = self._towers.bank, phrases.owners
         ids = rows_among(bank.hashes, phrases.hashes)
         banked = ids >= 0
-        vectors = self._towers.phrase_vectors(phrases.table)
+        vectors = self._vectors.of(phrases)
         cosines = np.einsum("ij,ij->i", vectors, self._records[owners])
         scores = cosines / bank.temperature + values_at(bank.priors, ids, 0)
         logits = np.maximum(scores - self._log_totals[owners], -12)

@@ -1,10 +1,13 @@
 """Phrases of the bank as relatives of the likeliest present ones."""
 
+from functools import cached_property
+
 import numpy as np
 
-from model.arrays import HashIndex, Ints, Ragged, group
+from model.arrays import Floats, HashIndex, Ints, Ragged, group
 from model.decoding.candidates import Evidence, Phrases, values_at
 from model.decoding.sources.spans import SpanSource
+from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources
 from model.text.phrases import phrase_hashes, runs_of
 from model.towers.towers import Towers
@@ -18,9 +21,14 @@ class RelativeSource:
     """
 
     def __init__(
-        self, sources: Sources, spans: SpanSource, towers: Towers, by_roots: HashIndex
+        self,
+        sources: Sources,
+        spans: SpanSource,
+        towers: Towers,
+        by_roots: HashIndex,
+        vectors: PhraseVectors,
     ) -> None:
-        self._sources, self._towers = sources, towers
+        self._sources, self._spans, self._towers, self._vectors = sources, spans, towers, vectors
         (best, chances), owners = spans.best, spans.proposed.owners
         lasts, lengths = sources.spans.lasts[best], sources.spans.lengths[best]
         root_hashes = phrase_hashes(runs_of(sources.tokens.roots, lasts, lengths))
@@ -34,9 +42,6 @@ class RelativeSource:
         self._word_chances = np.zeros(len(sources.roots.keys) + 1, np.float32)
         np.maximum.at(self._word_chances, words.ravel(), (chances[:, None] * (words > 0)).ravel())
 
-        weighted = towers.phrase_vectors(spans.proposed.table) * chances[:, None]
-        self._centres = unit(Ragged.of(owners, len(sources.windows)).padded(weighted).sum(1))
-
     def evidence(self, phrases: Phrases) -> Evidence:
         sources, owners, roots = self._sources, phrases.owners, self._roots_of(phrases)
         is_word = phrases.table != 0
@@ -45,7 +50,7 @@ class RelativeSource:
         is_held, chances = rows >= 0, self._word_chances[rows + 1]
         in_title = is_held & sources.tokens.in_title[sources.roots.firsts[rows]]
         forms = self._by_roots.find(phrase_hashes(roots), owners)
-        vectors = self._towers.phrase_vectors(phrases.table)
+        vectors = self._vectors.of(phrases)
         return {
             "root_overlap": is_held.sum(1) / lengths,
             "all_roots_held": is_held.sum(1) == lengths,
@@ -57,6 +62,13 @@ class RelativeSource:
             "other_form_chance": np.sqrt(values_at(self._form_chances, forms, 0)),
             "present_cosine": 2 * np.einsum("ij,ij->i", vectors, self._centres[owners]),
         }
+
+    @cached_property
+    def _centres(self) -> Floats:
+        """[windows, size]: the mean of the best spans. Made late, when their vectors are known."""
+        best = self._spans.proposed
+        weighted = self._vectors.of(best) * self._spans.best.chances[:, None]
+        return unit(Ragged.of(best.owners, len(self._sources.windows)).padded(weighted).sum(1))
 
     def _roots_of(self, phrases: Phrases) -> Ints:
         """The phrases as a table of roots, as far as the text or the bank knows them."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from model.record import FieldName
 from model.text import words
@@ -187,6 +188,7 @@ def kind_of(token: str) -> Kind:
     return words.kind_of(token)
 
 
+@lru_cache(maxsize=16)  # `root_of` asks for it again at once.
 def stem_of(token: str) -> str:
     """The singular in American spelling, without case or accents. An acronym that is spelt like
     a word keeps its capitals, so that AIDS is not aid, while DNA is still dna."""

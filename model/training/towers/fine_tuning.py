@@ -26,9 +26,11 @@ from model.training.towers.network import array_of
 from model.training.towers.optimiser import RowAdagrad
 from model.training.towers.settings import TowerSettings
 
-_STAND_INS, _STAND_INS_PER_STEP, _WORDS_PER_STAND_IN = 2048, 256, 16
-_STAND_IN_TEMPERATURE = 0.2
-_MIX = 1.0
+_STAND_INS = 2048
+_STAND_INS_PER_RECORD = 2  # In each step.
+_STAND_INS_MADE_TOGETHER = 256
+_WORDS_PER_STAND_IN = 16
+_STAND_IN_TEMPERATURE = 0.2  # Of the softmax that favours the nearest of those words.
 
 
 class _StandIns(NamedTuple):
@@ -114,7 +116,7 @@ def _fit(
             targets = torch.from_numpy(columns[labels.phrases])[labels.columns]
             loss = -(scores[labels.owners, targets] * labels.weights).sum()
 
-            drawn = torch.randperm(len(stand_ins.vectors))[:_STAND_INS_PER_STEP]
+            drawn = torch.randperm(len(stand_ins.vectors))[: _STAND_INS_PER_RECORD * len(records)]
             vectors, frozen_logits, before = (tensor[drawn] for tensor in stand_ins)
             loss -= (before * additions.log_probabilities(vectors, frozen_logits)).sum()
             torch.autograd.backward(loss)
@@ -136,11 +138,11 @@ def _stand_ins(
     words = torch.from_numpy(base.word_vectors(base.words.stems))
     topics = vectors_of(base.bank) if len(base.bank) else words
     parts = []
-    for drawn in torch.randint(len(topics), (_STAND_INS,)).split(_STAND_INS_PER_STEP):
+    for drawn in torch.randint(len(topics), (_STAND_INS,)).split(_STAND_INS_MADE_TOGETHER):
         nearest = (topics[drawn] @ words.T).topk(min(_WORDS_PER_STAND_IN, len(words)))
         logits = nearest.values / _STAND_IN_TEMPERATURE + torch.randn_like(nearest.values)
         pooled = base.words.pool(nearest.indices.numpy(), softmax(logits.numpy()))
-        pooled = unit(pooled + usual * torch.rand(len(drawn), 1).numpy() * _MIX)
+        pooled = unit(pooled + usual * torch.rand(len(drawn), 1).numpy())
         parts.append(torch.from_numpy(unit(pooled + base.record_layer.correction(pooled))))
     vectors = torch.cat(parts)
     frozen_logits = torch.cat([additions.frozen_logits(part) for part in parts])

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
-# Computing is three quarters of the authors' records, and would otherwise leak into every field.
+# Computing is about three quarters of the authors' records, and would otherwise leak into every field.
 _FILE_WEIGHTS = {
     "acm": 0.35,
     "openreview": 0.12,
@@ -45,5 +45,5 @@ class TowerSettings(BaseModel):
     epochs: int = Field(8, ge=1)
     batch_size: int = Field(512, ge=2)
     learning_rate: float = Field(3e-3, gt=0)  # Of the layers.
-    word_rate: float = Field(0.3, gt=0)
-    own_rate: float = Field(0.2, gt=0)  # Of the phrases' own vectors.
+    word_rate: float = Field(0.25, gt=0)
+    own_rate: float = Field(0.15, gt=0)  # Of the phrases' own vectors.

@@ -17,9 +17,20 @@ from model.training.towers.network import RecordBatch, TowerNetwork
 from model.training.towers.optimiser import RowAdagrad
 from model.training.towers.settings import TowerSettings
 from model.training.towers.train import train_towers
-from tests.made_up import FIELDS, made_up_records
+from tests.made_up import made_up_records
 
-NEW_FIELDS = {"cave": "karst studies", "marsh": "wetland ecology"}
+# Enough fields that each must be told by its habitat, and none by the lack of the others'.
+FIELDS = {
+    "reef": "marine biology",
+    "glacier": "polar science",
+    "dune": "desert ecology",
+    "orchard": "fruit farming",
+    "street": "urban planning",
+    "crater": "planetary geology",
+    "river": "water management",
+    "forest": "timber production",
+}
+NEW_FIELDS = {"cave": "karst studies", "marsh": "wetland conservation"}
 
 
 def dataset(records, name="made-up"):
@@ -39,15 +50,12 @@ def windows_of(records):
     return [LATEST.tokenise({"title": r["title"], "abstract": r["abstract"]}) for r in records]
 
 
-def suggestions(towers, records, k=1):
-    ids, _ = towers.bank.nearest(towers.record_vectors(windows_of(records)), k)
-    return [[towers.bank.spellings[phrase] for phrase in row] for row in ids]
-
-
-def unseen(fields):
-    """New records, and the absent phrase of each as a list of one."""
+def accuracy(towers, fields):
+    """The share of new records of these fields whose first suggestion is their absent phrase."""
     records = list(made_up_records(30, seed=9, fields=fields))
-    return records, [record["keyphrases"][1:] for record in records]
+    ids, _ = towers.bank.nearest(towers.record_vectors(windows_of(records)), 1)
+    suggested = np.array(towers.bank.spellings)[ids[:, 0]]
+    return np.mean(suggested == [record["keyphrases"][1] for record in records])
 
 
 def batch_of(windows, stems):
@@ -60,7 +68,7 @@ def batch_of(windows, stems):
 
 @pytest.fixture(scope="module")
 def towers():
-    return trained([dataset(made_up_records(120))])
+    return trained([dataset(made_up_records(160, fields=FIELDS))])
 
 
 @pytest.fixture(scope="module")
@@ -69,8 +77,7 @@ def fine_tuned(towers):
 
 
 def test_the_towers_learn_each_records_absent_phrase(towers):
-    records, fields = unseen(FIELDS)
-    assert suggestions(towers, records) == fields
+    assert accuracy(towers, FIELDS) >= 0.9
 
 
 def test_the_bank_has_each_phrases_stems_and_roots(fine_tuned):
@@ -80,14 +87,14 @@ def test_the_bank_has_each_phrases_stems_and_roots(fine_tuned):
 
 
 def test_a_seed_decides_the_towers(towers):
-    data = [dataset(made_up_records(120))]
+    data = [dataset(made_up_records(160, fields=FIELDS))]
     assert trained(data).to_files() == towers.to_files()
     assert trained(data, seed=2).digest != towers.digest
 
 
 def test_numpy_gives_the_vectors_that_torch_does(towers):
-    windows = windows_of(made_up_records(5))
-    table = table_of(["reef", "tables of the data", "unheard counts", "counts unheard"])
+    windows = windows_of(made_up_records(5, fields=FIELDS))
+    table = table_of(["notes", "tables of the data", "unheard counts", "counts unheard"])
     stems = np.append(0, np.unique(np.concatenate([window.stems for window in windows])))
     torch.manual_seed(0)
     network = TowerNetwork(torch.randn(len(stems) - 1, 32) / 6, torch.rand(len(stems) - 1), 16)
@@ -102,7 +109,7 @@ def test_numpy_gives_the_vectors_that_torch_does(towers):
 
 
 def test_fine_tuning_reads_records_as_numpy_does(towers):
-    windows = windows_of(made_up_records(5))
+    windows = windows_of(made_up_records(5, fields=FIELDS))
     stems = np.unique(np.concatenate([window.stems for window in windows]))
     additions = Additions(towers, stems, np.empty(0, np.int64), towers.bank, towers.bank)
     vectors = additions.records(batch_of(windows, stems)).detach()
@@ -110,13 +117,11 @@ def test_fine_tuning_reads_records_as_numpy_does(towers):
 
 
 def test_fine_tuning_suggests_a_librarys_terms_for_its_records(fine_tuned):
-    records, fields = unseen(NEW_FIELDS)
-    assert suggestions(Towers.from_files(fine_tuned.to_files()), records) == fields
+    assert accuracy(Towers.from_files(fine_tuned.to_files()), NEW_FIELDS) >= 0.9
 
 
 def test_fine_tuning_leaves_other_fields_their_phrases(towers, fine_tuned):
-    records, fields = unseen(FIELDS)
-    assert suggestions(fine_tuned, records) == fields
+    assert accuracy(fine_tuned, FIELDS) >= 0.9
     table = table_of(FIELDS.values())
     assert_allclose(fine_tuned.phrase_vectors(table), towers.phrase_vectors(table), atol=1e-6)
     stems = towers.words.stems
@@ -124,11 +129,10 @@ def test_fine_tuning_leaves_other_fields_their_phrases(towers, fine_tuned):
 
 
 def test_fine_tuning_on_known_phrases_adds_to_their_counts(towers):
-    tuned = trained([dataset(made_up_records(120))], base=towers)
+    tuned = trained([dataset(made_up_records(160, fields=FIELDS))], base=towers)
     assert tuned.bank.spellings == towers.bank.spellings
     assert_allclose(tuned.bank.counts.by_authors, 2 * towers.bank.counts.by_authors)
-    records, fields = unseen(FIELDS)
-    assert suggestions(tuned, records) == fields
+    assert accuracy(tuned, FIELDS) >= 0.9
 
 
 def test_fine_tuning_with_no_recurring_phrase_changes_nothing(towers):

@@ -41,7 +41,7 @@ class Additions(nn.Module):
 
     def records(self, batch: RecordBatch) -> Tensor:
         """[records, size]: the frozen record tower's vectors, with the new words read."""
-        distinct, places = batch.words.unique(return_inverse=True)
+        distinct, places = torch.unique(batch.words, return_inverse=True)
         new = embedding(self._new_rows[distinct], self.new_vectors, padding_idx=0, sparse=True)
         feature_weights = torch.tensor(self._base.feature_weights)
         logits = self._salience[batch.words] + batch.features @ feature_weights
@@ -75,8 +75,9 @@ class Additions(nn.Module):
             np.full(count, self._new_salience, np.float32),
             np.full(count, np.median(old.phrase_salience), np.float32),
         )
+        columns = [np.concatenate([old[field], new[field]]) for field in range(len(old))]
         order = np.concatenate([old.stems, new.stems]).argsort()
-        return WordTable._make(np.concatenate(pair)[order] for pair in zip(old, new, strict=True))
+        return WordTable._make(column[order] for column in columns)
 
 
 def vectors_of(bank: PhraseBank) -> Tensor:

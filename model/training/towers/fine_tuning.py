@@ -138,7 +138,8 @@ def _stand_ins(
     words = torch.from_numpy(base.word_vectors(base.words.stems))
     topics = vectors_of(base.bank) if len(base.bank) else words
     parts = []
-    for drawn in torch.randint(len(topics), (_STAND_INS,)).split(_STAND_INS_MADE_TOGETHER):
+    for _ in range(_STAND_INS // _STAND_INS_MADE_TOGETHER):
+        drawn = torch.randint(len(topics), (_STAND_INS_MADE_TOGETHER,))
         nearest = (topics[drawn] @ words.T).topk(min(_WORDS_PER_STAND_IN, len(words)))
         logits = nearest.values / _STAND_IN_TEMPERATURE + torch.randn_like(nearest.values)
         pooled = base.words.pool(nearest.indices.numpy(), softmax(logits.numpy()))

@@ -71,7 +71,7 @@ class TowerNetwork(nn.Module):
 
     def records(self, batch: RecordBatch) -> Tensor:
         """[records, size], of length 1."""
-        distinct, places = batch.words.unique(return_inverse=True)
+        distinct, places = torch.unique(batch.words, return_inverse=True)
         vectors, salience = self._look_up(distinct)
         logits = salience[:, 0].index_select(0, places) + batch.features @ self.feature_weights
         pooled = pool(vectors, places, logits, batch.owners, batch.size)
@@ -79,7 +79,7 @@ class TowerNetwork(nn.Module):
 
     def phrases(self, table: Tensor) -> Tensor:
         """From [phrases, width] rows of the word table to [phrases, size], of length 1."""
-        distinct, places = table.unique(return_inverse=True)
+        distinct, places = torch.unique(table, return_inverse=True)
         vectors, salience = self._look_up(distinct)
         owners, columns = table.nonzero(as_tuple=True)
         known = places[owners, columns]

@@ -81,7 +81,7 @@ def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
     """[phrases]: false for those that name no subject, or seem misspelt or not English.
 
     Such a phrase has a word that is in no text and not in the English word list. Or it has an
-    accent and is never in the text of a record that lists it, as with an abstract's French keywords.
+    accent and is never in the text of a record that lists it, as with French keywords.
     """
     once = np.ones(len(corpus), np.float32)
     is_strange = corpus.texts_by_word(once) == 0
@@ -94,7 +94,8 @@ def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
     is_foreign = is_strange[corpus.phrase_words].any(axis=1) | (has_accent & never_present)
     no_subjects = [tokeniser.phrase_stems(label.strip()) for label in _NOT_SUBJECTS.split(",")]
     hashes = phrase_hashes(corpus.stems[corpus.phrase_words])
-    return ~is_foreign & ~np.isin(hashes, [phrase_hash(stems) for stems in no_subjects])
+    is_subject: Flags = ~is_foreign & ~np.isin(hashes, [*map(phrase_hash, no_subjects)])
+    return is_subject
 
 
 def spellings_of(corpus: Corpus, phrases: Ints, recase: Callable[[str], str]) -> list[str]:

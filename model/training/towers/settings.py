@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
-# Computing is about three quarters of the authors' records, and would otherwise leak into every field.
+# Most of the authors' records are on computing, which would otherwise leak into every field.
 _FILE_WEIGHTS = {
     "acm": 0.35,
     "openreview": 0.12,

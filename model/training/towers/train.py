@@ -80,7 +80,7 @@ def _train(
             table=corpus.stems[corpus.phrase_words[banked]],
             roots=corpus.roots[corpus.phrase_words[banked]],
             rounded=quantise(array_of(trainer.phrase_vectors(banked)))[0],
-            priors=selection.PRIOR_POWER * np.log(priors[banked]),
+            priors=np.float32(selection.PRIOR_POWER) * np.log(priors[banked]),
             counts=PhraseCounts(*(column[banked] for column in counts)),
             temperature=settings.temperature,
         )

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """For imports and models, which stay for good and need never be searched for cycles.
+    """Turns garbage collection off while imports and models load, and then exempts them from it.
 
-    The search would take a sixth of the start, and make forked workers copy the pages they share.
+    Collecting would take a sixth of the start, and make forked workers copy the pages they share.
     """
     # NumPy reads this when it is imported. Its products here are too small to share out.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -26,6 +26,6 @@ def loading() -> Iterator[None]:
 
 
 def _return_freed_memory() -> None:
-    """glibc would keep what held the files, and the weights before they were packed."""
+    """Hands freed memory back to the system. glibc would keep what the files were read into."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

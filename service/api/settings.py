@@ -32,7 +32,7 @@ def _default_work(earlier: dict[str, Any]) -> int:
 
 
 def _as_browsers_send(origin: str) -> str:
-    """An origin in lower case, without a closing slash or its scheme's default port."""
+    """Writes an origin in lower case, without a closing slash or its scheme's default port."""
     origin = origin.lower().removesuffix("/")
     if not ORIGIN.fullmatch(origin):
         raise ValueError(

@@ -79,17 +79,18 @@ class PreparationLanes:
         all_done.add_done_callback(lambda _: task.cancel())
 
     async def _prepare_in_chunks(self, records: Sequence[PendingRecord]) -> None:
-        loop = asyncio.get_running_loop()
         is_small = records[0].request_work <= self._small_request_work
         for chunk in _chunks(records):
             lane = self._long_lane if _size(chunk[0]) > CHUNK_CHARACTERS else self._short_lane
+            # Small requests never wait for a turn: the limit on work bounds their memory.
             async with nullcontext() if is_small else lane.turn_for(chunk):
-                await self._prepare_chunk(loop, lane, chunk)
+                await self._prepare_chunk(lane, chunk)
 
-    async def _prepare_chunk(
-        self, loop: asyncio.AbstractEventLoop, lane: Lane, chunk: Sequence[PendingRecord]
-    ) -> None:
-        jobs = await loop.run_in_executor(lane.thread, lambda: [self._prepare(p) for p in chunk])
+    async def _prepare_chunk(self, lane: Lane, chunk: Sequence[PendingRecord]) -> None:
+        def prepare_all() -> list[Job | None]:
+            return [self._prepare(pending) for pending in chunk]
+
+        jobs = await asyncio.get_running_loop().run_in_executor(lane.thread, prepare_all)
         for pending, job in zip(chunk, jobs, strict=True):
             self._on_prepared(pending, job)
 

@@ -53,9 +53,8 @@ class HyperbolicCells:
 
     def _project(self, inputs: Value) -> list[Point]:
         """Gives U ⊗ x for the gates and for the candidate, which share its nodes."""
-        time, vector, unit = ball.bounded_exp0(
-            self._times(inputs, self.input_weights, 3), self.radius
-        )
+        product = self._times(inputs, self.input_weights, 3)
+        time, vector, unit = ball.bounded_exp0(product, self.radius)
         assert isinstance(unit, Value)
         return list(map(Point, _by_part(time), _by_part(vector), _by_part(unit)))
 

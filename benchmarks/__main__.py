@@ -19,9 +19,9 @@ from service.commands.flags import Device, DeviceFlag, ModelFlag
 
 
 def training(workload: Workload) -> Iterator[Row]:
-    from benchmarks import training_speed  # It needs torch, which the other rows do without.
+    from benchmarks.training import speed  # It needs torch, which the other rows do without.
 
-    yield from training_speed.training(workload)
+    yield from speed.training(workload)
 
 
 ROWS: dict[str, Callable[[Workload], Iterator[Row]]] = {

@@ -20,7 +20,7 @@ _TRIALS = (([1], 1), ([37, 5, 18], 4), ([9, 150, 2, 61, 23], 7))
 _STEPS = 4
 
 
-class Output(NamedTuple):
+class Compared(NamedTuple):
     """Numbers that a backend gives. Those of a ranking come best first, with the chosen ids."""
 
     name: str
@@ -46,7 +46,7 @@ def check_parity(reference: Backend, exported: Backend, model: TrainedModel) -> 
     return worst
 
 
-def difference(one: Output, other: Output) -> float:
+def difference(one: Compared, other: Compared) -> float:
     """Gives the greatest difference in a score, place by place and, in rankings, id by id.
 
     Ids whose scores are tied may change places, or take each other's last place, at no cost.
@@ -57,7 +57,7 @@ def difference(one: Output, other: Output) -> float:
     return float(np.abs(gaps).max(initial=0))
 
 
-def _scores_in(ranking: Output, wanted: Output) -> NDArray[Any]:
+def _scores_in(ranking: Compared, wanted: Compared) -> NDArray[Any]:
     """Looks up the wanted ids in a ranking. One that it lacks can at best tie with its last."""
     assert ranking.ids is not None and wanted.ids is not None
     matches = wanted.ids[..., :, None] == ranking.ids[..., None, :]
@@ -73,7 +73,7 @@ def _made_up(length: int, vocabulary: Vocabulary, random: np.random.Generator) -
     return tokens[:length]
 
 
-def _outputs(backend: Backend, batch: SourceBatch, width: int) -> Iterator[Output]:
+def _outputs(backend: Backend, batch: SourceBatch, width: int) -> Iterator[Compared]:
     """Encodes the batch and takes some steps, in each way that a search would.
 
     The symbols that it feeds are random, so that a tie cannot send two backends different ways.
@@ -81,9 +81,11 @@ def _outputs(backend: Backend, batch: SourceBatch, width: int) -> Iterator[Outpu
     random, records = np.random.default_rng(width), np.arange(len(batch.lengths))
     encoding = backend.encode(batch)
     if encoding.span_logits is not None:
-        yield Output("a span's logit", encoding.span_logits)
+        yield Compared("a span's logit", encoding.span_logits)
     if encoding.subject_logits is not None:
-        yield Output("the ranking of absent phrases", encoding.subject_logits, encoding.subject_ids)
+        yield Compared(
+            "the ranking of absent phrases", encoding.subject_logits, encoding.subject_ids
+        )
     memory, state = encoding.memory, encoding.state
     parents = records[:, None]
     previous = np.full_like(parents, END)
@@ -92,11 +94,11 @@ def _outputs(backend: Backend, batch: SourceBatch, width: int) -> Iterator[Outpu
         # The whole beam copies, then the whole beam generates, then every other column does.
         copy_only = number == 0 if number < 2 else np.arange(beam) % 2 == 0
         step = backend.step(memory, state, parents, previous, width, copy_only)
-        yield Output("attention", backend.fetch(step.attention))
-        yield Output("a control symbol's probability", step.controls)
+        yield Compared("attention", backend.fetch(step.attention))
+        yield Compared("a control symbol's probability", step.controls)
         # Places that no word fills have a probability of 0 and may hold any symbol.
         symbols = np.where(step.probabilities > 0, step.symbols, -1)
-        yield Output("the ranking of words", step.probabilities, symbols)
+        yield Compared("the ranking of words", step.probabilities, symbols)
 
         rows = np.arange(len(records))
         if number == 1 and len(rows) > 1:  # The first record's search ends here.

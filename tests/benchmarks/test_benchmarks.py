@@ -32,7 +32,7 @@ def test_a_rival_does_not_join_the_title_to_the_abstract():
 
 @on_linux
 def test_training_is_not_measured_on_labels_that_teach_nothing():
-    from benchmarks.training_speed import training
+    from benchmarks.training.speed import training
 
     record = Record(title="Apple trees", keyphrases=["one two three four five six seven"])
     with pytest.raises(CannotMeasureError, match="no record has a keyphrase"):

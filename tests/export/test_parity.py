@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from export.parity import TOLERANCE, Output, check_parity, difference
+from export.parity import TOLERANCE, Compared, check_parity, difference
 from model.errors import HyansError
 from model.network.torch_backend import TorchBackend
 from model.training.start import restored_network
@@ -11,7 +11,7 @@ from tests.made_up import untrained
 
 
 def ranking(**scores):
-    return Output("words", np.array([[*scores.values()]]), np.array([[*map(ord, scores)]]))
+    return Compared("words", np.array([[*scores.values()]]), np.array([[*map(ord, scores)]]))
 
 
 @pytest.mark.parametrize(

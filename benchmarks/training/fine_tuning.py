@@ -1,4 +1,7 @@
-"""`python -m benchmarks.fine_tuning FILE...`: what a few hundred of one's own records bring."""
+"""Measures what a few hundred of one's own records bring.
+
+Run it as `python -m benchmarks.training.fine_tuning FILE...`.
+"""
 
 import random
 from pathlib import Path
@@ -6,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.experiments import HEADINGS, served_scores, train_and_score
 from benchmarks.table import markdown
+from benchmarks.training.experiments import HEADINGS, served_scores, train_and_score
 from export.bundle import open_bundle
 from model.training.config import load_config
 from service.engine import BUNDLED_MODEL

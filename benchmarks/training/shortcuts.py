@@ -1,4 +1,7 @@
-"""`python -m benchmarks.shortcuts CHECKPOINT GOLD...`: what the two lossy shortcuts cost in F1."""
+"""Measures what the two lossy shortcuts cost in F1.
+
+Run it as `python -m benchmarks.training.shortcuts CHECKPOINT GOLD...`.
+"""
 
 import tempfile
 from dataclasses import replace
@@ -6,8 +9,8 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.experiments import HEADINGS, served_scores
 from benchmarks.table import markdown
+from benchmarks.training.experiments import HEADINGS, served_scores
 from export.exporter import export_bundle
 from model.training.checkpoint import Checkpoint
 from service.evaluation import read_gold

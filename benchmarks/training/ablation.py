@@ -1,4 +1,7 @@
-"""`python -m benchmarks.ablation TRAIN VALID`: what the geometry and each addition bring."""
+"""Measures what the geometry and each addition bring.
+
+Run it as `python -m benchmarks.training.ablation TRAIN VALID`.
+"""
 
 import random
 from pathlib import Path
@@ -7,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks.experiments import HEADINGS, train_and_score
+from benchmarks.training.experiments import HEADINGS, train_and_score
 from model.record import Record
 from model.training.config import PRESETS, Config
 from service.evaluation import read_gold

@@ -1,0 +1,1 @@
+"""Experiments that train a model, or that measure training."""

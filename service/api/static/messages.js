@@ -64,6 +64,8 @@ export const PROBLEMS = {
   internal_error: ({ problem }) =>
     `The server failed on this record. Try again; if that fails too, ${TELL_OPERATOR}` +
     (problem.requestId ? `, and quote the reference ${problem.requestId}.` : "."),
+  forbidden: () => `The server does not allow this. If you need it, ${TELL_OPERATOR}.`,
+  bad_request: () => MISROUTED,
   invalid_json: () => MISROUTED,
   unsupported_media_type: () => MISROUTED,
   method_not_allowed: () => MISROUTED,

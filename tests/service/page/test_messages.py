@@ -4,7 +4,7 @@ from typing import get_args
 
 from playwright.sync_api import expect
 
-from service.api.problems import KINDS
+from service.api.problems import PROBLEM_TYPES
 from service.engine.results import WarningCode
 from tests.service.page.actions import ABSTRACT, KEY, TITLE, ask, field, fill, press, shown
 
@@ -22,7 +22,7 @@ def find(page):
 def test_every_code_of_the_service_has_a_wording(page):
     codes_of = "async (table) => Object.keys((await import('./static/messages.js'))[table])"
     assert set(get_args(WarningCode)) <= set(page.evaluate(codes_of, "WARNINGS"))
-    assert set(KINDS) <= set(page.evaluate(codes_of, "PROBLEMS"))
+    assert set(PROBLEM_TYPES) <= set(page.evaluate(codes_of, "PROBLEMS"))
 
 
 def test_a_lone_title_is_told_to_add_an_abstract(page):

@@ -30,8 +30,8 @@ def test_the_copied_command_gives_the_same_result(page):
 
 
 def test_the_command_carries_a_text_too_long_for_an_argument(page):
-    paragraph = f"{ABSTRACT} " * 20
-    result = ask(page, abstract=paragraph * (LONGEST_ARGUMENT_BYTES // len(paragraph) + 1))
+    sentence = "Wear levelling doubles the lifetime of flash memory. "  # ASCII is quick to lay out.
+    result = ask(page, abstract=sentence * (LONGEST_ARGUMENT_BYTES // len(sentence) + 1))
     assert result["keyphrases"]
     assert json.loads(run(shown(page, "#curl")).stdout) == result
 

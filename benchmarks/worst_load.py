@@ -190,8 +190,9 @@ def main(
 ) -> None:
     """Start `hyans serve` on loopback for each kind of load, fill it, and print how it coped."""
     prose = " ".join(" ".join(record.fields().values()) for record in read_sample([file], 2000))
-    settings = {"model": model, "thesaurus": thesaurus and f"tested={thesaurus}"}
-    settings = {name: value or "" for name, value in settings.items()}
+    flags = ["--model", str(model)] if model else []
+    if thesaurus:
+        flags += ["--thesaurus", f"tested={thesaurus}"]
     engine = Engine(model, "cpu", threads=1)
     cost = CostModel(engine.beam_width, engine.window_tokens, engine.max_windows)
     memory_limit, all_held = memory_limit_megabytes(), True
@@ -200,7 +201,7 @@ def main(
     for kind in load_kinds(prose, has_thesaurus=thesaurus is not None):
         if only not in kind.name:
             continue
-        with hyans_server(max_work_in_flight=work or "", **settings) as server:
+        with hyans_server(*flags, max_work_in_flight=work or "") as server:
             figures = measure(server, cost, kind)
         print(
             f"| {kind.name} | {figures.records:,} | {figures.work:,} "

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes
+from model.towers.sketch import Sketch
 from model.towers.vectors import rows_among, unit
 
-_RECORDS_PER_SEARCH = 64  # Bounds the [records, phrases] scores held at once.
-_PHRASES_PER_BLOCK = 512
-_FEWEST_GROUPS = 256
+_SHORTLIST = 512  # Phrases that are scored in full for each record, at the least.
 
 
 class PhraseCounts(NamedTuple):
@@ -76,43 +75,36 @@ class PhraseBank:
         return unit(self.rounded[ids].astype(np.float32))
 
     def nearest(self, record_vectors: Floats, k: int) -> tuple[Ints, Floats]:
-        """The ids and cosines, each [records, min(k, phrases)], of the likeliest phrases first."""
+        """The ids and cosines, each [records, min(k, phrases)], of the likeliest phrases first.
+
+        The cosines are exact. In a large bank the search is not, and may miss one of the last.
+        """
         k = min(k, len(self))
         ids = np.empty((len(record_vectors), k), np.int64)
         cosines = np.empty((len(record_vectors), k), np.float32)
         if k == 0:
             return ids, cosines
-        for start in range(0, len(record_vectors), _RECORDS_PER_SEARCH):
-            all_cosines = record_vectors[start : start + _RECORDS_PER_SEARCH] @ self._columns
-            for record, record_cosines in enumerate(all_cosines, start):
-                ids[record] = _highest(record_cosines + self._bonuses, k)
-                cosines[record] = record_cosines[ids[record]]
+        shortlists = self._sketch.shortlists(record_vectors, max(_SHORTLIST, 2 * k))
+        for record, listed in enumerate(shortlists):
+            rows = self.rounded.take(listed, axis=0).astype(np.float32)
+            listed_cosines = rows @ record_vectors[record] / self._lengths[listed]
+            scores = listed_cosines + self._bonuses[listed]
+            best = np.argsort(-scores, kind="stable")[:k]
+            ids[record], cosines[record] = listed[best], listed_cosines[best]
         return ids, cosines
 
     @cached_property
-    def _columns(self) -> Floats:
-        """[size, phrases]: the vectors, in the layout that multiplies fastest."""
-        columns = np.empty(self.rounded.shape[::-1], np.float32)
-        for start in range(0, len(self), _PHRASES_PER_BLOCK):  # A block fits the cache.
-            block = slice(start, start + _PHRASES_PER_BLOCK)
-            columns[:, block] = unit(self.rounded[block].astype(np.float32)).T
-        return columns
+    def _sketch(self) -> Sketch:
+        return Sketch(self.rounded, self._bonuses)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        """[phrases]: the length of each rounded vector, or 1 for one of zeros."""
+        squares = np.einsum("ij,ij->i", self.rounded, self.rounded, dtype=np.float32)
+        lengths: Floats = np.sqrt(squares.clip(min=1))
+        return lengths
 
     @cached_property
     def _bonuses(self) -> Floats:
         """[phrases]: the priors on the scale of cosines."""
         return self.priors * np.float32(self.temperature)
-
-
-def _highest(scores: Floats, k: int) -> Ints:
-    """The places of the k highest scores, highest first.
-
-    Of any groups' maxima, the k-th is a floor for them all, and few other scores reach it.
-    """
-    groups = max(_FEWEST_GROUPS, k)
-    floor = -np.inf
-    if len(scores) >= groups:
-        maxima = scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0)
-        floor = np.partition(maxima, -k)[-k]
-    places = np.flatnonzero(scores >= floor)
-    return places[np.argsort(-scores[places], kind="stable")[:k]]

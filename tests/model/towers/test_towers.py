@@ -122,3 +122,15 @@ def test_a_newer_format_is_refused(towers):
     files = towers.to_files() | {DESCRIPTION_FILE: orjson.dumps({"format_version": 99})}
     with pytest.raises(HyansError, match="newer hyans"):
         Towers.from_files(files)
+
+
+def test_the_search_of_a_large_bank_finds_nearly_all_of_the_nearest(towers):
+    chance, phrases, spread = np.random.default_rng(2), 6000, 0.97 ** np.arange(64)
+    rounded = (30 * spread * chance.standard_normal((phrases, 64))).clip(-127, 127).astype(np.int8)
+    bank = replace(towers.bank.subset(np.arange(phrases) % 5), rounded=rounded)
+    vectors = unit((spread * chance.standard_normal((20, 64))).astype(np.float32))
+    every_cosine = vectors @ bank.vectors_of(np.arange(phrases)).T
+    nearest = np.argsort(-(every_cosine / bank.temperature + bank.priors))[:, :32]
+    ids, cosines = bank.nearest(vectors, 32)
+    assert np.mean(list(map(np.isin, nearest, ids))) > 0.98
+    assert_allclose(cosines, np.take_along_axis(every_cosine, ids, 1), atol=1e-6)

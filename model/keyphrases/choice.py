@@ -9,11 +9,12 @@ from typing import Protocol
 
 from model.decoding.settings import Decoding
 from model.keyphrases.exclusion import exclusions
+from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_needless
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
 from model.text.capitals import Capital, name_links
-from model.text.tokens import Gap, PhraseFinder, Stems, Tokens
+from model.text.tokens import Gap, PhraseFinder, Tokens
 from model.vocabulary.vocabulary import Vocabulary
 
 SCORE_DECIMALS = 4
@@ -41,7 +42,7 @@ class Chooser:
         self,
         texts: Mapping[FieldName, str],
         tokens: Tokens,
-        scores: Mapping[Stems, float],
+        scores: PhraseScores,
         vocabulary: Vocabulary,
         wishes: Wishes,
     ) -> None:
@@ -72,7 +73,7 @@ class Chooser:
         likely = [
             phrase
             for phrase in self._above(present_cut, absent_cut)
-            if phrase.score >= present_cut or not self._is_another_form(phrase)
+            if phrase.score >= present_cut or not self._is_doubtful(phrase)
         ]
         chosen = list(self._tidied(iter(likely)))
         missing = self._wishes.min_present - sum(phrase.kind == "present" for phrase in chosen)
@@ -104,9 +105,16 @@ class Chooser:
         phrase.text = self._speller.spell(phrase.stems, phrase.positions)
         return bool(phrase.text) and not self._exclusions.cover(phrase, self._finder)
 
-    def _is_another_form(self, phrase: Phrase) -> bool:
-        """Whether the text says it in another form, as "optimise" says "optimisation". Such a
-        phrase adds no more than a present one, and must reach the same cut."""
+    def _is_doubtful(self, phrase: Phrase) -> bool:
+        """Whether an absent phrase must reach the higher cut of present ones.
+
+        It must if it is off the record's topic; if it names a place or a person, which is plainly
+        wrong unless it is right; or if the text has it in another form, so that it adds little.
+        """
+        if not self._vocabulary.towers:
+            return False
+        if phrase.stems in self._scores.off_topic or phrase.text.istitle():
+            return True
         roots = self._vocabulary.tokeniser.phrase_roots(phrase.text)
         return self._root_finder.first(roots) is not None
 

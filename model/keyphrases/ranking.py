@@ -2,16 +2,25 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
+from model.decoding.candidates import Candidates
 from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
 from model.text.tokens import Stems
 
 
+class PhraseScores(dict[Stems, float]):
+    """The score of each of a record's candidates."""
+
+    # Absent ones that score by being common rather than by lying near the record's topic.
+    off_topic: frozenset[Stems] = frozenset()
+
+
 def score_record(
     proposals: Sequence[Proposal], sizes: Sequence[int], decoding: Decoding
-) -> dict[Stems, float]:
+) -> PhraseScores:
     """The score of each phrase that any window proposes.
 
     Over several windows it is the geometric mean of a phrase's best score and its average one: it
@@ -19,8 +28,21 @@ def score_record(
     abstract, counts at least as much as all the others.
     """
     scored = [_score_window(proposal, decoding) for proposal in proposals]
-    if len(scored) == 1:
-        return scored[0]
+    scores = PhraseScores(scored[0] if len(scored) == 1 else _merged(scored, sizes))
+    # The first window, with the title and the abstract, says what the topic is.
+    absent = {stems for proposal in proposals for stems in proposal.absent.stems}
+    scores.off_topic = frozenset(absent.difference(_on_topic(proposals[0].absent, decoding)))
+    return scores
+
+
+def _on_topic(absent: Candidates, decoding: Decoding) -> Iterable[Stems]:
+    if "cosine" not in absent.names:  # The model has no towers.
+        return absent.stems
+    cosines = absent.named("cosine") / 2  # Rankers read it doubled.
+    return compress(absent.stems, (cosines >= decoding.least_cosine).tolist())
+
+
+def _merged(scored: Sequence[dict[Stems, float]], sizes: Sequence[int]) -> dict[Stems, float]:
     weights = [max(sizes[0], sum(sizes[1:])), *sizes[1:]]
     best: dict[Stems, float] = defaultdict(float)
     mean: dict[Stems, float] = defaultdict(float)

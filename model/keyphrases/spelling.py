@@ -9,7 +9,7 @@ import numpy as np
 
 from model.inputs.spans import is_phrase
 from model.record import FieldName
-from model.text.capitals import Capital, in_title_case
+from model.text.capitals import Capital, could_be_name, in_title_case
 from model.text.tokens import Stems, Tokens
 from model.text.words import STOP_WORDS, Kind, looks_like_adjective
 from model.vocabulary.casing import in_usual_case, without_styling
@@ -20,10 +20,6 @@ _INFLECTION = re.compile(r"(ies|y|[eis]+)$")
 _SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•\n]| [-–])[ "'“‘(\[]*$""")
 _POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
 _LONE_INITIAL = re.compile(r"(?<!\.)\b[A-Z]\.$")
-# An unknown word that ends so is a technical term, and any other is taken for a name.
-_TECHNICAL = re.compile(
-    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid)s?$"
-)
 # Common words that belong to a name which they stand beside.
 _NAME_PARTS = frozenset(
     """act basin bay cape city county district east empire fort gulf island islands king lake lord
@@ -133,7 +129,7 @@ class Speller:
         names = [
             word
             for word, is_unknown in zip(written, unknown, strict=True)
-            if (is_unknown and not _TECHNICAL.search(word))
+            if (is_unknown and could_be_name(word))
             or (word.istitle() and self._vocabulary.capitalised.get(word.lower()) == word)
         ]
         parts = [word for word in written if word.lower() in _NAME_PARTS] if names else []

@@ -1,5 +1,6 @@
 """What a token's capital says: whether the token is part of a name."""
 
+import re
 from enum import IntEnum
 
 import numpy as np
@@ -12,6 +13,10 @@ from model.text.words import Kind, folded
 # Lower-case words that stand inside names: "Vincent van Gogh", "Roe v. Wade".
 _PARTICLES = frozenset(
     "al bin da de del della der di du ibn la le v. van von".split()  # noqa: SIM905
+)
+# An unknown word that ends so is a technical term, and any other is taken for a name.
+_TECHNICAL = re.compile(
+    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid)s?$"
 )
 _SENTENCE_ENDS = frozenset(".?!:—•")
 
@@ -40,6 +45,11 @@ def capital_of(token: str, kind: Kind) -> Capital:
     if token.isupper() or not word.replace("'", "").isalpha() or not token[-2:].islower():
         return Capital.NONE  # An acronym or a formula.
     return Capital.STYLED if word in english_words() else Capital.NAME
+
+
+def could_be_name(word: str) -> bool:
+    """Whether a capitalised word that the model does not know should keep its capital."""
+    return word.lower() not in english_words() and not _TECHNICAL.search(word)
 
 
 def in_context(capitals: Ints, after_break: Flags, text: str, field: FieldName) -> Ints:

@@ -23,8 +23,8 @@ def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -
     present, absent = trials(proposer, examples, config)
     start, learned = proposer.decoding, config.learned_ranking
     rankers = {
-        "present": fit_ranker(present, start.present, learned=learned),
-        "absent": fit_ranker(absent, start.absent, learned=learned),
+        "present": fit_ranker(present, start.present, learned=learned, cautious=False),
+        "absent": fit_ranker(absent, start.absent, learned=learned, cautious=True),
     }
     return start.model_copy(update=rankers)
 

@@ -49,6 +49,7 @@ class Config(Architecture):
     depth: int | None = Field(24, ge=1)
     give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool = True
+    least_cosine: float = Field(-1, ge=-1, le=1)
     learned_ranking: bool = True
 
     @property
@@ -64,6 +65,7 @@ class Config(Architecture):
             depth=self.depth or depth,
             give_up_ratio=self.give_up_ratio,
             known_absent_only=self.known_absent_only,
+            least_cosine=self.least_cosine,
         )
 
 
@@ -100,6 +102,18 @@ PRESETS: dict[str, dict[str, Any]] = {
             **dict.fromkeys(["biomed", "kpbiomed", "sciences", "social"], 1.3),
             **dict.fromkeys(["kp20k", "krapivin"], 1.6),
         },
+        # Most of the authors' records are on computing, which would leak into every field.
+        "tower_file_weights": {
+            "acm": 0.35,
+            "openreview": 0.12,
+            "covid": 0.3,
+            "finna-titles": 0.5,
+            **dict.fromkeys(["biomed", "kp20k", "kpbiomed", "krapivin"], 1.5),
+            **dict.fromkeys(["sciences", "social", "theses"], 1.5),
+        },
+        # Its headings are much about Finland, and some are a homonym of the subject meant.
+        "unbanked_files": ("finna-titles",),
+        "least_cosine": 0.45,
         "input_words": 55_000,
         "output_words": 4_000,
         "segment_tokens": 24,

@@ -1,13 +1,17 @@
 """What follows the network's training: the towers, then the rankers."""
 
 import time
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 import torch
 
 from model.decoding.proposer import Proposer
 from model.network.torch_backend import TorchBackend
+from model.text.capitals import could_be_name
+from model.text.words import word_of
 from model.training.calibration import calibrate
 from model.training.checkpoint import RESUME_FILE, Checkpoint
 from model.training.config import Config
@@ -17,7 +21,7 @@ from model.training.start import restored_network
 from model.training.towers.settings import TowerSettings
 from model.training.towers.train import train_towers
 from model.vocabulary.casing import in_usual_case
-from model.vocabulary.vocabulary import Vocabulary
+from model.vocabulary.vocabulary import UNKNOWN, Vocabulary, hashes_of
 
 
 def add_towers(
@@ -74,6 +78,9 @@ def tower_settings(config: Config) -> TowerSettings:
 def _recased(vocabulary: Vocabulary, label: str) -> str:
     """A label with its words' usual capitals, unless they would make it another phrase."""
     shouted = label.isupper() and " " in label
-    usual = in_usual_case(label, vocabulary.capitalised, shouted=shouted)
+    words = [word for word in vocabulary.tokeniser.split(label) if word.istitle()]
+    is_unknown = vocabulary.input_ids(hashes_of([word_of(word) for word in words])) == UNKNOWN
+    names = {word.lower(): word for word in compress(words, is_unknown) if could_be_name(word)}
+    usual = in_usual_case(label, ChainMap(names, vocabulary.capitalised), shouted=shouted)
     stems_of = vocabulary.tokeniser.phrase_stems
     return usual if stems_of(usual) == stems_of(label) else label

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from model.arrays import Flags
@@ -27,8 +28,12 @@ class Trial(NamedTuple):
     labels: int
 
 
-def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool) -> Ranker:
-    """Unless `learned`, only the candidates' logit is used, and so their order is kept."""
+def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool, cautious: bool) -> Ranker:
+    """Unless `learned`, only the candidates' logit is used, and so their order is kept.
+
+    F1@M is nearly at its best over a range of cuts. The lowest is taken, since indexers list more
+    phrases than authors do; or, if `cautious`, the middle one.
+    """
     trials = [trial for trial in trials if trial.candidates.stems]
     if not trials:
         return start
@@ -38,7 +43,8 @@ def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool) -> Rank
     inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
     correct = np.concatenate([trial.correct for trial in trials])
     ranker = _regression(torch.tensor(inputs), torch.tensor(correct).float(), start)
-    cut = _best_cut(trials, ranker) or start.cut
+    good_cuts = _good_cuts(trials, ranker).tolist() or [start.cut]
+    cut = good_cuts[len(good_cuts) // 2 if cautious else 0]
     if start.output:  # It was fitted before, on records that still count.
         cut = (len(trials) * cut + _EARLIER_RECORDS * start.cut) / (len(trials) + _EARLIER_RECORDS)
     return ranker.model_copy(update={"cut": round(cut, 3)})
@@ -92,11 +98,8 @@ def _parameters(ranker: Ranker, features: int) -> list[Tensor]:
     return parameters
 
 
-def _best_cut(trials: Sequence[Trial], ranker: Ranker) -> float | None:
-    """The lowest cut whose F1@M is nearly the best.
-
-    The curve is flat there, and indexers list more phrases than the validation records' authors.
-    """
+def _good_cuts(trials: Sequence[Trial], ranker: Ranker) -> NDArray[np.float64]:
+    """The cuts whose F1@M is nearly the best; none if no candidate is right."""
     precision, recall = np.zeros((2, len(_CUTS)))
     for candidates, correct, labels in trials:
         kept = ranker.scores(candidates) >= _CUTS[:, None]  # [cuts, candidates]
@@ -104,4 +107,4 @@ def _best_cut(trials: Sequence[Trial], ranker: Ranker) -> float | None:
         precision += hits / kept.sum(1).clip(min=1)
         recall += hits / max(labels, 1)
     f1 = precision * recall / (precision + recall + 1e-9)
-    return float(_CUTS[np.argmax(f1 >= _TOLERANCE * f1.max())]) if f1.any() else None
+    return np.extract((f1 > 0) & (f1 >= _TOLERANCE * f1.max()), _CUTS)

@@ -1,15 +1,15 @@
 """From a record's scored phrases to the keyphrases of its result."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 
 from model.decoding.proposer import Proposer
 from model.keyphrases.choice import Chooser
 from model.keyphrases.explanation import word_weights
+from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase
-from model.text.tokens import PhraseFinder, Stems
+from model.text.tokens import PhraseFinder
 from service.engine.jobs import Job
 from service.engine.results import Evidence, Keyphrase
 
@@ -23,7 +23,7 @@ class Presenter:
     def __init__(self, job: Job, proposer: Proposer) -> None:
         self._job, self._proposer = job, proposer
 
-    def keyphrases(self, scores: Mapping[Stems, float]) -> list[Keyphrase]:
+    def keyphrases(self, scores: PhraseScores) -> list[Keyphrase]:
         job, proposer = self._job, self._proposer
         texts = {name: cleaned.text for name, cleaned in job.fields.items()}
         chooser = Chooser(texts, job.all_tokens, scores, proposer.vocabulary, job.options)

@@ -67,7 +67,9 @@ _RESPELLINGS = [
     ]
 ]
 _ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
-_ISE = re.compile(r"(?:(?<=\w\w[bcdghlmnprstxz])|(?<=\w\wiv))is(?=(?:e|ed|er|ing|able|ability|ation\w*)$)")
+_ISE = re.compile(
+    r"(?:(?<=\w\w[bcdghlmnprstxz])|(?<=\w\wiv))is(?=(?:e|ed|er|ing|able|ability|ation\w*)$)"
+)
 _OTHER_WORDS = {
     "aeroplane": "airplane", "aluminium": "aluminum", "artefact": "artifact", "caesium": "cesium",
     "fibreglass": "fiberglass", "homoeopathy": "homeopathy",

@@ -17,6 +17,7 @@ from model.towers.bags import bags_of
 from model.training.data.datasets import Dataset, Example
 
 _RECORDS_PER_CHUNK = 256
+_NAME_SHARE = 1 / 3  # Under a half, since some sources put all their labels in lower case.
 
 
 class Rows:
@@ -135,6 +136,14 @@ def _chunks(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
         yield examples[start : start + _RECORDS_PER_CHUNK]
 
 
+def _usual_spelling(uses: Counter[Spelling]) -> Spelling:
+    free = [(spelling, count) for spelling, count in uses.most_common() if spelling.freely_cased]
+    enough = max(2, sum(count for _, count in free) * _NAME_SHARE)
+    names = (one for one, count in free if count >= enough and not one.text.islower())
+    commonest, _ = (free or uses.most_common())[0]
+    return next(names, Spelling(commonest.text, freely_cased=False))
+
+
 class _Reader:
     """Numbers words and phrases in the order in which it meets them."""
 
@@ -185,12 +194,12 @@ class _Reader:
         return table
 
     def phrase_spellings(self) -> list[Spelling]:
-        """Each phrase's commonest freely cased spelling, or else its commonest."""
-        uses = self._spelling_uses
-        spellings = [Spelling("", False)] * len(self._phrase_ids)
-        for spelling in sorted(uses, key=lambda spelling: (spelling.freely_cased, uses[spelling])):
-            spellings[self._phrase_ids[self._stems_of(spelling.text)]] = spelling
-        return spellings
+        """Each phrase's spelling as a name, if authors who are free to choose often give it
+        capitals, or else its commonest."""
+        by_phrase: list[Counter[Spelling]] = [Counter() for _ in self._phrase_ids]
+        for spelling, uses in self._spelling_uses.items():
+            by_phrase[self._phrase_ids[self._stems_of(spelling.text)]][spelling] = uses
+        return [_usual_spelling(uses) for uses in by_phrase]
 
     def _add_word(self, stem: int, root: int, spelling: str) -> None:
         if stem not in self.word_ids:

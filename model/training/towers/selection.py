@@ -10,7 +10,7 @@ from model.inputs.spans import is_phrase
 from model.text.english import is_listed
 from model.text.phrases import phrase_hashes
 from model.text.tokens import Tokeniser
-from model.text.words import phrase_hash
+from model.text.words import looks_like_adjective, phrase_hash
 from model.towers.bank import PhraseCounts
 from model.training.towers.corpus import Corpus
 from model.training.towers.settings import TowerSettings
@@ -92,14 +92,23 @@ def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
     has_accent = np.array([bool(_ACCENT.search(spelling)) for spelling in spellings], np.bool_)
     never_present = corpus.labels_by_phrase(once) == corpus.labels_by_phrase(once, absent_only=True)
     is_foreign = is_strange[corpus.phrase_words].any(axis=1) | (has_accent & never_present)
+    is_foreign |= never_present & _has_french_order(corpus)
     no_subjects = [tokeniser.phrase_stems(label.strip()) for label in _NOT_SUBJECTS.split(",")]
     hashes = phrase_hashes(corpus.stems[corpus.phrase_words])
     is_subject: Flags = ~is_foreign & ~np.isin(hashes, [*map(phrase_hash, no_subjects)])
     return is_subject
 
 
+def _has_french_order(corpus: Corpus) -> Flags:
+    """[phrases]: a noun before its adjective, as in "commerce international" and "art public"."""
+    is_adjective = np.array([looks_like_adjective(word) for word in corpus.word_spellings])
+    *_, third_last, second_last, last = corpus.phrase_words.T
+    has_two_words = (third_last == 0) & (second_last != 0)
+    return np.asarray(has_two_words & is_adjective[last] & ~is_adjective[second_last])
+
+
 def spellings_of(corpus: Corpus, phrases: Ints, recase: Callable[[str], str]) -> list[str]:
-    """How the bank writes these phrases. `recase` mends those only seen in a journal's style."""
+    """How the bank writes these phrases. `recase` mends the capitals of all but names."""
     spellings = [corpus.phrase_spellings[phrase] for phrase in phrases.tolist()]
     return [text if freely_cased else recase(text) for text, freely_cased in spellings]
 

@@ -2,19 +2,9 @@
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
-# Most of the authors' records are on computing, which would otherwise leak into every field.
-_FILE_WEIGHTS = {
-    "acm": 0.35,
-    "openreview": 0.12,
-    "covid": 0.3,
-    "finna-titles": 0.5,
-    **dict.fromkeys(["biomed", "kp20k", "kpbiomed", "krapivin"], 1.5),
-    **dict.fromkeys(["sciences", "social", "theses"], 1.5),
-}
-
 
 class TowerSettings(BaseModel):
-    """The defaults are the bundled model's, which also names its `word_vectors`."""
+    """`Config` sets those that users may change."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -30,10 +20,9 @@ class TowerSettings(BaseModel):
     min_count: int = Field(2, ge=1)  # Records, for a word to get a vector or a phrase to be banked.
 
     # How often an epoch shows each record of a file, by the file's name. Other files have 1.
-    file_weights: dict[str, NonNegativeFloat] = Field(default_factory=_FILE_WEIGHTS.copy)
-    # Files whose labels teach words, but put no phrase in the bank and raise none in it. Finna's
-    # are much about Finland, and some are a homonym of the subject that was meant.
-    unbanked_files: tuple[str, ...] = ("finna-titles",)
+    file_weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+    # Files whose labels teach words, but put no phrase in the bank and raise none in it.
+    unbanked_files: tuple[str, ...] = ()
 
     title_only_share: float = Field(0.15, ge=0, le=1)
     untitled_share: float = Field(0.1, ge=0, le=1)

@@ -35,7 +35,7 @@ def train_towers(
 ) -> Towers:
     """Learns from authors' keyphrases and cataloguers' `headings`, or adds them to `base`.
 
-    `recase` mends the capitals of a phrase that no record wrote beside a label in lower case.
+    `recase` mends the capitals of each phrase that authors do not write as a name.
     """
     datasets, headings = _weighted(datasets, settings), _weighted(headings, settings)
     if not datasets and not headings:

@@ -2,19 +2,25 @@
 
 import pytest
 
+from model.decoding.settings import Ranker
 from model.keyphrases.choice import Chooser
+from model.keyphrases.ranking import PhraseScores
 from model.text.tokens import phrase_stems, tokenise
 from service.engine.options import Options
 from tests.made_up import untrained
 
-MODEL = untrained()  # Both of its cuts are 0.2.
+MODEL = untrained()
+DECODING = MODEL.decoding.model_copy(
+    update={"present": Ranker(cut=0.2), "absent": Ranker(cut=0.05)}
+)
 
 
-def chosen(scores, options=None, **texts):
-    by_stems = {phrase_stems(text): score for text, score in scores.items()}
+def chosen(scores, options=None, off_topic=(), **texts):
+    by_stems = PhraseScores({phrase_stems(text): score for text, score in scores.items()})
+    by_stems.off_topic = frozenset(map(phrase_stems, off_topic))
     wishes = Options(**options or {})
     chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, wishes)
-    return [phrase.text for phrase in chooser.phrases(MODEL.decoding)]
+    return [phrase.text for phrase in chooser.phrases(DECODING)]
 
 
 BOGS = {"peat bogs": 0.5, "bogs": 0.15, "drainage": 0.1, "sedges": 0.05, "marine biology": 0.3}
@@ -35,6 +41,21 @@ ABOUT_BOGS = "We study peat bogs, their drainage and their sedges."
 )
 def test_min_present_fills_the_own_choice(options, expected):
     assert chosen(BOGS, options, abstract=ABOUT_BOGS) == ["peat bogs", "marine biology", *expected]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "score", "off_topic", "given"),
+    [
+        ("marine biology", 0.1, False, True),
+        ("marine biology", 0.1, True, False),
+        ("marine biology", 0.3, True, True),
+        ("polar science", 0.1, False, False),  # The text has it in another form.
+    ],
+)
+def test_a_doubtful_absent_phrase_needs_a_high_score(phrase, score, off_topic, given):
+    texts = {"abstract": "We study polarity science on the reef."}
+    found = chosen({"reef": 0.5, phrase: score}, off_topic=[phrase] * off_topic, **texts)
+    assert (phrase in found) == given
 
 
 def test_min_present_may_ask_for_nothing():

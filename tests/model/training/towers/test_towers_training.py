@@ -166,7 +166,8 @@ def test_a_full_bank_keeps_the_phrases_most_often_absent():
 def test_capitals_come_from_records_that_use_lower_case_too():
     authors = [
         listing("Tidal Power", "Red Sea", "Ocean Waves", count=5),
-        listing("tidal power", "Red Sea", count=1),
+        listing("tidal power", "Red Sea", count=2),
+        listing("tidal power", "Ocean Waves", count=1),  # One record may have slipped.
     ]
     spellings = trained(authors, recase=str.lower, epochs=1).bank.spellings
     assert set(spellings) == {"tidal power", "Red Sea", "ocean waves"}

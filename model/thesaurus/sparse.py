@@ -9,6 +9,7 @@ from model.arrays import Flags, Ints
 from model.towers.vectors import rows_among
 
 _FILTER_SLOTS_PER_KEY = 16
+_SAMPLE_STEP = 16
 
 
 class Lists(NamedTuple):
@@ -29,17 +30,12 @@ class Lists(NamedTuple):
     def sizes(self, rows: Ints) -> Ints:
         return self.starts[rows + 1] - self.starts[rows]
 
-    def places(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Gives, for every item of these rows, its row's place in `rows` and its own in `items`."""
-        sizes = self.sizes(rows)
-        owners = np.arange(len(rows)).repeat(sizes)
-        shifts = self.starts[rows] - (sizes.cumsum() - sizes)
-        return owners, np.arange(len(owners)) + shifts[owners]
-
     def take(self, rows: Ints) -> tuple[Ints, NDArray[Any]]:
         """Gives, for every item of these rows, its row's place in `rows` and the item."""
-        owners, places = self.places(rows)
-        return owners, self.items[places]
+        ends = self.starts[1:][rows]
+        sizes = ends - self.starts[rows]
+        owners = np.arange(len(rows)).repeat(sizes)
+        return owners, self.items[np.arange(len(owners)) + (ends - sizes.cumsum())[owners]]
 
 
 class HashTable(NamedTuple):
@@ -68,4 +64,9 @@ def highest(values: NDArray[Any], count: int) -> Ints:
     """Finds the places of the highest values, in no order."""
     if len(values) <= count:
         return np.arange(len(values))
-    return values.argpartition(-count)[-count:]
+    sample = values[::_SAMPLE_STEP]
+    if len(sample) <= 4 * count:
+        return values.argpartition(-count)[-count:]
+    # What is not among the highest of a sample is not among the highest of all.
+    contenders = (values >= np.partition(sample, -count)[-count]).nonzero()[0]
+    return contenders[values[contenders].argpartition(-count)[-count:]]

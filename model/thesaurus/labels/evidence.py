@@ -25,7 +25,7 @@ class LabelEvidence:
         self._words = SharedWords(index, document)
         self._loose = loose_mentions(index, document)
         whole = exact_mentions(index, document)
-        parts = part_mentions(index, document, np.unique(self._words.proposed))
+        parts = part_mentions(index, document, self._words.proposed)
         self.mentions = Mentions(*map(np.concatenate, zip(whole, parts, strict=True)))
         self.mentioned: Ints = index.concepts[self.mentions.forms]  # [mentions]
         self.loosely_mentioned: Ints = index.concepts[self._loose.forms]

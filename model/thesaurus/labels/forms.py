@@ -48,7 +48,9 @@ class Forms(NamedTuple):
 def phrase_key(stems: Sequence[int]) -> int:
     """Hashes stems in their order, to the value that `POWERS` gives in NumPy."""
     total: int = sum(map(mul, stems, _PYTHON_POWERS))
-    return (total + len(stems) // (LONGEST_FORM + 1) + 2**63) % 2**64 - 2**63
+    if len(stems) > LONGEST_FORM:
+        total += sum(stems)  # Or else its first words alone would match it.
+    return (total + 2**63) % 2**64 - 2**63
 
 
 def forms_of(concepts: list[Concept], tokeniser: Tokeniser) -> Forms:
@@ -62,14 +64,15 @@ def forms_of(concepts: list[Concept], tokeniser: Tokeniser) -> Forms:
         seen = set()
         for text, role, is_qualified in _texts_of(concept, shouts=shouts):
             tokens = [words[token] for token in tokeniser.split(text)]
-            key = phrase_key([token.stem for token in tokens])
+            own_stems = [token.stem for token in tokens]
+            key = phrase_key(own_stems)
             if role <= Role.ALTERNATIVE and key in seen:
                 continue
             seen.add(key)
             rows.extend((index, role, key, is_qualified, _needs_capitals(text)))
-            stems.extend(token.stem for token in tokens)
-            if any(token.kind != Kind.LETTER for token in tokens):
-                roots.extend(token.root for token in tokens if IS_CONTENT[token.kind])
+            stems.extend(own_stems)
+            if any(token.is_content and not token.is_letter for token in tokens):
+                roots.extend([token.root for token in tokens if token.is_content])
             stem_starts.append(len(stems))
             root_starts.append(len(roots))
     owners, roles, keys, qualified, capitals = np.array(rows).reshape(-1, 5).T.copy()
@@ -110,7 +113,8 @@ def _needs_capitals(text: str) -> bool:
 class _Word(NamedTuple):
     stem: int
     root: int
-    kind: int
+    is_content: bool
+    is_letter: bool  # "A" or "I", which alone would be found everywhere.
 
 
 class _Words(dict[str, _Word]):
@@ -122,5 +126,6 @@ class _Words(dict[str, _Word]):
     def __missing__(self, token: str) -> _Word:
         rules = self._rules
         stem, root = word_hash(rules.stem_of(token)), word_hash(rules.root_of(token))
-        self[token] = _Word(stem, root, int(rules.kind_of(token)))
+        kind = rules.kind_of(token)
+        self[token] = _Word(stem, root, bool(IS_CONTENT[kind]), kind == Kind.LETTER)
         return self[token]

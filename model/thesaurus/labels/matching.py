@@ -52,9 +52,10 @@ def loose_mentions(index: LabelIndex, document: Document) -> Mentions:
 
 def part_mentions(index: LabelIndex, document: Document, concepts: Ints) -> Mentions:
     """Finds, for those of these subdivided headings whose parts all occur, every part."""
+    if not len(index.part_keys.items):
+        return Mentions(*np.empty((3, 0), np.int64))
+    concepts = np.unique(concepts)
     owners, part_keys = index.part_keys.take(concepts)
-    if not len(owners):
-        return Mentions(owners, owners, owners)
     places, parts = HashTable.of(part_keys, np.arange(len(owners))).find(
         _phrase_keys(document).ravel()
     )

@@ -17,8 +17,8 @@ from model.towers.vectors import unit
 NEAREST = 60
 BEST_PHRASES = 8
 TOKENS_READ = 1000  # By the record tower, which learned from abstracts.
-_ROLE_WEIGHTS = {Role.MAIN: 1.0, Role.ALTERNATIVE: 0.8, Role.PART: 1.5, Role.QUALIFIER: 0.5}
-_PRIOR_WEIGHT = 0.5
+_ROLE_WEIGHTS = {Role.MAIN: 1.0, Role.ALTERNATIVE: 1.2, Role.PART: 1.5, Role.QUALIFIER: 0.5}
+_PRIOR_WEIGHT = 0.2  # In standard deviations of the cosine. The towers learn no frequency.
 _REFERENCE_PHRASES = 256
 _CHUNK = 2048
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from model.text.cleaning import clean
 
+_PLAIN = re.compile(r"[A-Za-z0-9 ]{1,100}")
 _SUBDIVISION = re.compile(r"\s*(?:--+|—)\s*|\s–\s")
 # "Mercury (Planet)", "Jaguar <car>", and the dates in "Austen, Jane, 1775-1817".
 _QUALIFIER = re.compile(r" \(([^()]+)\)(?=$|[ ,.])| <([^<>]+)>|, (\d{3,4}-(?:\d{2,4})?)$")
@@ -22,6 +23,8 @@ class Wording(NamedTuple):
 
 def wording_of(label: str) -> Wording:
     """Drops qualifiers, turns "Child, Preschool" round, and splits "Family farms--Canada"."""
+    if _PLAIN.fullmatch(label):  # As most are.
+        return Wording([label], "", [])
     parts, qualifiers = [], []
     for part in _SUBDIVISION.split(label[:_LONGEST_LABEL]):
         qualifiers += ["".join(groups) for groups in _QUALIFIER.findall(part)]

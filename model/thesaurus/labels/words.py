@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from model.arrays import Floats, Ints
+from model.arrays import Flags, Floats, Ints
 from model.thesaurus.candidates import Candidates, Evidence, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.index import LabelIndex
@@ -35,10 +35,9 @@ class SharedWords:
         self._uses = _uses_of(document, positions, rows + 1, len(shared) + 1)
 
         _, forms = index.by_rarest_word.take(shared)
+        forms = forms[self._have_enough(forms)]
         shares = self._shares(forms)
-        enough = (shares[:, _Use.IN_TEXT] >= _LEAST_SHARE).nonzero()[0]
-        merits = shares[enough, _Use.IN_TEXT] + shares[enough, _Use.PHRASE_SCORE]
-        best = enough[highest(merits, MOST_FORMS)]
+        best = highest(shares[:, _Use.IN_TEXT] + shares[:, _Use.PHRASE_SCORE], MOST_FORMS)
         self.proposed: Ints = index.concepts[forms[best]]
         self._proposed_shares = shares[best]
 
@@ -65,12 +64,19 @@ class SharedWords:
             "qualifier_missing": (qualifiers >= 0) * (1 - qualifier_shares),
         }
 
+    def _have_enough(self, forms: Ints) -> Flags:
+        """Tells which of thousands of forms have enough of their words in the text to look at."""
+        words = self._index.form_words.take(forms, axis=0)
+        margins = (self._rows.take(words) > 0) - np.float32(_LEAST_SHARE)
+        have_enough: Flags = np.einsum("fw,fw->f", self._index.word_weights.take(words), margins) > 0
+        return have_enough
+
     def _shares(self, forms: Ints) -> Floats:
         """[forms, _Use]: the mean over each form's words, in which rarer words count more."""
         words = self._index.form_words.take(forms, axis=0)
         weights = self._index.word_weights.take(words)
         uses = self._uses.take(self._rows.take(words), axis=0)
-        totals = np.einsum("fw,fwu->fu", weights, uses)
+        totals = (weights[:, None] @ uses)[:, 0]
         shares: Floats = totals / np.maximum(np.einsum("fw->f", weights), 1e-6)[:, None]
         return shares
 

@@ -109,10 +109,16 @@ class RecordEvidence:
         """[records]: cosines over the record's weightiest terms."""
         index = self._index
         order = np.argsort(-terms.weights)[:_QUERY_TERMS]
-        order = order[index.postings.sizes(terms.ids[order]).cumsum() <= _MOST_POSTINGS]
-        owners, places = index.postings.places(terms.ids[order])
-        products = terms.weights[order][owners] * index.posting_weights[places]
-        return np.bincount(index.postings.items[places], products, minlength=index.size)
+        ids, weights = terms.ids[order], terms.weights[order]
+        sizes, starts = index.postings.sizes(ids), index.postings.starts[ids]
+        kept = sizes.cumsum() <= _MOST_POSTINGS
+        if not kept.any():
+            return np.zeros(index.size)
+        lists = list(map(slice, starts[kept].tolist(), (starts + sizes)[kept].tolist()))
+        records = np.concatenate([index.postings.items[one] for one in lists])
+        products = np.concatenate([index.posting_weights[one] for one in lists])
+        products *= weights[kept].repeat(sizes[kept])
+        return np.bincount(records, products, minlength=index.size)
 
     def _vote(self, similarities: NDArray[Any], power: int) -> _Votes:
         """The higher the `power`, the more the nearest neighbours outweigh the others."""

@@ -14,7 +14,7 @@ from model.thesaurus.sparse import Lists
 from model.towers.vectors import quantise
 
 MOST_TERMS = 3000
-MOST_CONCEPTS = 4000
+MOST_OUTPUTS = 3000
 _PENALTY = 0.7
 _CHUNK = 1000
 
@@ -49,7 +49,7 @@ def fit_regression(
     commonest = rarities.argsort(kind="stable")[:MOST_TERMS]
     rows = np.full(len(rarities), -1)
     rows[commonest] = np.arange(len(commonest))
-    concepts = np.argsort(-counts, kind="stable")[: min(MOST_CONCEPTS, np.count_nonzero(counts))]
+    concepts = np.argsort(-counts, kind="stable")[: min(MOST_OUTPUTS, np.count_nonzero(counts))]
     outputs = np.full(len(counts), -1)
     outputs[concepts] = np.arange(len(concepts))
 

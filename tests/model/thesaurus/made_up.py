@@ -17,7 +17,7 @@ from model.thesaurus.ranking.ranker import shipped_rankers
 from model.towers.bags import BagFeature
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.towers import Towers
-from model.towers.vectors import ResidualLayer, unit
+from model.towers.vectors import ResidualLayer, quantise, unit
 from model.towers.words import WordTable
 
 BASE = "https://example.org/subjects/"
@@ -93,9 +93,15 @@ def towers(seed=0):
         feature_weights=np.zeros(len(BagFeature), np.float32),
         record_layer=_idle_layer(SIZE),
         phrase_layer=_idle_layer(2 * SIZE),
-        bank=PhraseBank.of(
-            spellings, table_of(spellings), banked, ones, PhraseCounts(*[ones] * 4), 0.05
-        ),
+        bank=PhraseBank(
+            spellings=spellings,
+            table=table_of(spellings),
+            roots=table_of(spellings),
+            rounded=quantise(banked)[0],
+            priors=ones,
+            counts=PhraseCounts(*[ones] * 4),
+            temperature=0.05,
+        ).in_order(),
     )
 
 

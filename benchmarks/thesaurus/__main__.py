@@ -43,6 +43,7 @@ def fit(
     ] = None,
     held_out: HeldOutFlag = None,
     records: Annotated[int, typer.Option(min=20, help="Examples from each `train`.")] = 1200,
+    steps: Annotated[int, typer.Option(min=1, help="Of training, for each ranker.")] = 5000,
     out: Path = SHIPPED_FILE,
     model: ModelFlag = None,
 ) -> None:
@@ -55,13 +56,13 @@ def fit(
         towers: [ranker_name(towers=towers, records=records) for records in (False, True)]
         for towers in (True, False)
     }
-    rankers = shipped.fit_rankers(list(cases.values()), names[True] + names[False])
+    rankers = shipped.fit_rankers(list(cases.values()), names[True] + names[False], steps)
     write_atomically(out, rankers_to_json(rankers))
     if held_out and len(cases) > 1:
         held_out.mkdir(parents=True, exist_ok=True)
         for name in cases:
             others = [some for other, some in cases.items() if other != name]
-            rankers = shipped.fit_rankers(others, names[True])
+            rankers = shipped.fit_rankers(others, names[True], steps)
             write_atomically(held_out / f"{name}.json", rankers_to_json(rankers))
 
 

@@ -37,15 +37,6 @@ def score(
     )
 
 
-def share_without_subjects(
-    thesaurus: Thesaurus, records: Sequence[Record], model: RememberingModel
-) -> float:
-    """In percent, with default options."""
-    documents = [document for document in model.read(records) if document]
-    empty = sum(not ranking.best(1, None) for ranking in thesaurus.rank(documents))
-    return 100 * empty / len(documents)
-
-
 def _predictions(ranking: Ranking | None, least_score: float | None) -> list[Prediction]:
     best = ranking.best(RANKED, least_score) if ranking else []
     return [Prediction(suggestion.name.uri, suggestion.score) for suggestion in best]

@@ -1,7 +1,7 @@
 """Fits the rankers that ship, on cases made to look like what libraries will bring.
 
 They must serve any thesaurus, so besides each whole one they see small parts of it, few and many
-indexed records, titles alone, and records from another field.
+indexed records, titles alone, texts with no title, and records from another field.
 """
 
 from collections import Counter, defaultdict
@@ -21,8 +21,7 @@ from model.towers.towers import Towers
 
 PART_SIZES = (12, 100, 600, 2500)  # In concepts.
 INDEXED_SIZES = (15, 100, 400, 1500)  # In records.
-STEPS, RATE = 5000, 3e-3
-_TITLE_EVERY = 10
+_RATE = 3e-3
 _OFF_TOPIC_SHARE = 0.12
 _LIKELY_PHRASE = 0.3
 
@@ -39,11 +38,8 @@ class Cases:
         concepts, parts = self._dataset.concepts, self._model.parts
         train = self._dataset.records("train")
         size = min(self._size, len(train) // 2)
-        titles = [
-            replace(r, abstract=None, text=None) for r in train[:size:_TITLE_EVERY] if r.title
-        ]
         strangers = [replace(r, subjects=()) for r in off_topic[: round(_OFF_TOPIC_SHARE * size)]]
-        records, indexed = [*train[:size], *titles, *strangers], train[size:]
+        records, indexed = [*_in_all_shapes(train[:size]), *strangers], train[size:]
         index = Index.of(concepts, parts)
         self._add(index, concepts, records)
         for number, count in enumerate(INDEXED_SIZES):
@@ -101,13 +97,24 @@ def gather_cases(
     return cases
 
 
-def fit_rankers(cases: list[Cases], names: Sequence[str]) -> dict[str, Ranker]:
+def fit_rankers(cases: list[Cases], names: Sequence[str], steps: int) -> dict[str, Ranker]:
     rankers = {}
     for name in names:
         examples = [example for some in cases for example in some.examples[name]]
-        ranker = fit(new_ranker(cases[0].inputs[name]), examples, STEPS, RATE)
-        rankers[name] = with_best_cut(ranker, examples)
+        ranker = fit(new_ranker(cases[0].inputs[name]), examples, steps, _RATE)
+        rankers[name] = with_best_cut(ranker, examples[::3])
     return rankers
+
+
+def _in_all_shapes(records: Sequence[Record]) -> Iterator[Record]:
+    """Cuts one record in nine down to its title, and gives another as one text, as Annif's are."""
+    for number, record in enumerate(records):
+        if number % 9 == 0 and record.title:
+            yield Record(title=record.title, subjects=record.subjects)
+        elif number % 9 == 1:
+            yield Record(text="\n\n".join(record.fields().values()), subjects=record.subjects)
+        else:
+            yield record
 
 
 def _part_of(concepts: list[Concept], records: Sequence[Record], size: int) -> list[Concept]:

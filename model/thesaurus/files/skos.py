@@ -95,7 +95,7 @@ def skos_concepts(path: Path, triples: Iterable[Quad], notify: Notify) -> list[C
     if not nodes:
         raise ThesaurusError(f"{path}: holds no concept with a skos:prefLabel or skosxl:prefLabel")
     parents, replaced = graph.sources("narrower"), graph.sources("isReplacedBy")
-    concepts, without_english = [], 0
+    concepts, without_english = {}, 0
     for node in nodes:
         preferred = graph.english(node, "prefLabel")
         without_english += not preferred
@@ -107,18 +107,23 @@ def skos_concepts(path: Path, triples: Iterable[Quad], notify: Notify) -> list[C
             label=preferred[0],
             notation=next(iter(graph.english(node, "notation")), None),
             alternatives=[text for text in dict.fromkeys(others) if text != preferred[0]],
-            broader=sorted({*graph.links(node, "broader"), *parents.get(node, ())}),
-            related=sorted(set(graph.links(node, "related"))),
-            replaces=sorted(set(replaced.get(node, ()))),
+            broader=_uris([*graph.links(node, "broader"), *parents.get(node, ())]),
+            related=_uris(graph.links(node, "related")),
+            replaces=_uris(replaced.get(node, ())),
         )
-        concepts.append(concept)
+        concepts[concept.uri] = concept
     if without_english == len(nodes):
         languages = ", ".join(sorted(graph.languages - {_UNTAGGED}))
         raise ThesaurusError(f"{path}: no concept has an English label; it has {languages}")
     if without_english:
         count = f"{without_english:,} of {len(nodes):,}"
         notify(f"{path}: concepts left out for want of an English label: {count}")
-    return sorted(concepts, key=lambda concept: concept.uri)
+    return [concepts[uri] for uri in sorted(concepts)]
+
+
+def _uris(nodes: Iterable[str]) -> list[str]:
+    """Drops blank nodes, which get other names each time that a file is read."""
+    return sorted({node for node in nodes if not node.startswith("_:")})
 
 
 def _name_of(term: object) -> str:

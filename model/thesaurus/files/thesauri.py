@@ -11,7 +11,7 @@ from model.thesaurus.files.text import read_text, suffix_of, table_rows
 _RDF_SUFFIXES = (".ttl", ".turtle", ".nt", ".n3", ".rdf", ".xml", ".owl")
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:]+\s+xml)", re.IGNORECASE)
 _TURTLE = re.compile(
-    r"^\s{0,9}(?:@prefix|@base|(?i:prefix)\s+\S*:|(?i:base)\s+<|(?:<\S*>|_:\S+)\s+<\S*>\s+\S)",
+    r"^\s{0,9}(?:@prefix|@base|(?i:prefix)\s+\S*:\s*<|(?i:base)\s+<|(?:<\S*>|_:\S+)\s+<\S*>\s+\S)",
     re.MULTILINE,
 )
 _OTHER_FORMATS = {

@@ -70,6 +70,15 @@ def test_an_acronym_is_not_the_word_that_it_spells(version, acronym):
     assert naming(acronym, text, tokeniser(version)) == [acronym]
 
 
+def test_a_heading_with_the_right_subdivision_comes_first():
+    labels = ["Family farms--Japan", "Family farms--Canada", "Railroads--Canada", "Opera--History"]
+    parts = made_up.model(None)
+    index = Index.of([Concept(label, label) for label in labels], parts)
+    record = Record(title="Family farms since 1950", abstract="We survey family farms in Canada.")
+    thesaurus = Thesaurus(index, None, shipped_rankers(), {}, "")
+    assert made_up.labels_for(thesaurus, record)[0] == "Family farms--Canada"
+
+
 def test_a_thesaurus_in_capitals_is_not_one_of_acronyms():
     assert naming("WAR", "After the war", others=["MINIMUM WAGE"]) == ["war"]
 

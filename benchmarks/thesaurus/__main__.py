@@ -10,7 +10,7 @@ import typer
 from benchmarks.table import figure, markdown
 from benchmarks.thesaurus import accuracy, cost, shipped
 from benchmarks.thesaurus.annif import Annif
-from benchmarks.thesaurus.datasets import Dataset, RememberingModel, log
+from benchmarks.thesaurus.datasets import IndexedCollection, RememberingModel, log
 from model.errors import HyansError
 from model.storage import write_atomically
 from model.thesaurus.ranking.ranker import (
@@ -51,7 +51,9 @@ def fit(
     reader = _model(model)
     if reader.parts.towers is None:
         raise HyansError("the model has no towers, and two of the rankers need them")
-    cases = shipped.gather_cases(list(map(Dataset, folders)), all_fields or [], reader, records)
+    cases = shipped.gather_cases(
+        list(map(IndexedCollection, folders)), all_fields or [], reader, records
+    )
     names = {
         towers: [ranker_name(towers=towers, records=records) for records in (False, True)]
         for towers in (True, False)
@@ -84,7 +86,7 @@ def score(
     reader = _model(model)
     header = ["Thesaurus", "Records learned from", "F1@5", "NDCG", "F1@M", "M", "ECE"]
     rows = []
-    for dataset in map(Dataset, folders):
+    for dataset in map(IndexedCollection, folders):
         train, gold = dataset.records("train"), dataset.records(split)
         sizes = [min(size, len(train)) for size in records or (0, 300, len(train))]
         rankers = shipped_rankers()
@@ -117,7 +119,7 @@ def measure_cost(
     model: ModelFlag = None,
 ) -> None:
     """Print a Markdown table of time and memory, on one thread."""
-    dataset = Dataset(folder)
+    dataset = IndexedCollection(folder)
     sample = dataset.records(split)[: 4 * cost.BATCH]
     with tempfile.TemporaryDirectory() as scratch:
         thesauri = {"from its file": dataset.file("thesaurus"), "learned": Path(scratch) / "out"}

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from benchmarks.thesaurus.datasets import Dataset, RememberingModel
+from benchmarks.thesaurus.datasets import IndexedCollection, RememberingModel
 from model.evaluation.matching import Prediction
 from model.evaluation.subjects import RANKED, SubjectScores, score_subjects
 from model.record import Record
-from model.thesaurus.index import Index
+from model.thesaurus.index import ThesaurusIndex
 from model.thesaurus.learning import learn
-from model.thesaurus.ranking.ranker import Ranker
+from model.thesaurus.ranking.ranker import SubjectRanker
 from model.thesaurus.thesaurus import Ranking, Thesaurus
 
 
 def learned_thesauri(
-    dataset: Dataset, sizes: Sequence[int], model: RememberingModel, rankers: dict[str, Ranker]
+    dataset: IndexedCollection,
+    sizes: Sequence[int],
+    model: RememberingModel,
+    rankers: dict[str, SubjectRanker],
 ) -> Iterator[Thesaurus]:
     """Does as `hyans learn` does for the first records of `train`, so many each time."""
-    index = Index.of(dataset.concepts, model.parts)
+    index = ThesaurusIndex.of(dataset.concepts, model.parts)
     for size in sizes:
         records = dataset.records("train")[:size]
         learned = learn(dataset.concepts, index, records, model.parts, model.read, rankers)

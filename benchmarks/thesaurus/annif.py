@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from benchmarks.thesaurus.datasets import Dataset, cpu_seconds_of_children
+from benchmarks.thesaurus.datasets import IndexedCollection, cpu_seconds_of_children
 from model.errors import HyansError
 from model.evaluation.matching import Prediction
 from model.evaluation.subjects import RANKED, SubjectScores, score_subjects
@@ -45,7 +45,7 @@ class AnnifRun(NamedTuple):
 class Annif:
     """Without records it uses YAKE, and with them an ensemble of MLLM and Omikuji Bonsai."""
 
-    def __init__(self, program: Path, dataset: Dataset, folder: Path) -> None:
+    def __init__(self, program: Path, dataset: IndexedCollection, folder: Path) -> None:
         self._program, self._folder = program.absolute(), folder
         (folder / "projects.cfg").write_text(_PROJECTS)
         (folder / "thesaurus.ttl").write_text(_as_turtle(dataset.concepts), "utf-8")

@@ -11,7 +11,7 @@ import orjson
 
 from benchmarks.clocks import cpu_seconds
 from benchmarks.table import Row, compare, figure
-from benchmarks.thesaurus.datasets import Dataset, cpu_seconds_of_children
+from benchmarks.thesaurus.datasets import IndexedCollection, cpu_seconds_of_children
 from model.record import Record
 from service.engine.engine import Engine
 from service.engine.options import Options
@@ -42,7 +42,7 @@ print(seconds, peak_megabytes(os.getpid()))
 """
 
 
-def learn_folder(dataset: Dataset, size: int, model: Path | None, folder: Path) -> Row:
+def learn_folder(dataset: IndexedCollection, size: int, model: Path | None, folder: Path) -> Row:
     """Runs `hyans learn` into `folder`, on `train` repeated to `size` records."""
     corpus = folder.with_suffix(".jsonl")
     with corpus.open("wb") as file:

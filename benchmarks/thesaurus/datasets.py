@@ -18,7 +18,7 @@ from model.thesaurus.learning import ReadDocuments
 _BATCH = 128
 
 
-class Dataset:
+class IndexedCollection:
     """A folder with `thesaurus.*`, `train.*` and `valid.*` or `test.*`, in any format."""
 
     def __init__(self, folder: Path) -> None:

@@ -10,13 +10,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.thesaurus.datasets import Dataset, RememberingModel, log
+from benchmarks.thesaurus.datasets import IndexedCollection, RememberingModel, log
 from model.record import Record
 from model.thesaurus.concepts import Concept
-from model.thesaurus.index import Index
+from model.thesaurus.index import ThesaurusIndex
 from model.thesaurus.learning import example_of
-from model.thesaurus.ranking.fitting import Example, fit, new_ranker, with_best_cut
-from model.thesaurus.ranking.ranker import Ranker, ranker_name
+from model.thesaurus.ranking.fitting import JudgedRecord, fit, new_ranker, with_best_cut
+from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name
 from model.towers.towers import Towers
 
 PART_SIZES = (12, 100, 600, 2500)  # In concepts.
@@ -29,8 +29,8 @@ _LIKELY_PHRASE = 0.3
 class Cases:
     """The examples that one dataset gives each ranker."""
 
-    def __init__(self, dataset: Dataset, model: RememberingModel, size: int) -> None:
-        self.examples: dict[str, list[Example]] = defaultdict(list)
+    def __init__(self, dataset: IndexedCollection, model: RememberingModel, size: int) -> None:
+        self.examples: dict[str, list[JudgedRecord]] = defaultdict(list)
         self.inputs: dict[str, list[str]] = {}
         self._dataset, self._model, self._size = dataset, model, size
 
@@ -40,21 +40,23 @@ class Cases:
         size = min(self._size, len(train) // 2)
         strangers = [replace(r, subjects=()) for r in off_topic[: round(_OFF_TOPIC_SHARE * size)]]
         records, indexed = [*_in_all_shapes(train[:size]), *strangers], train[size:]
-        index = Index.of(concepts, parts)
+        index = ThesaurusIndex.of(concepts, parts)
         self._add(index, concepts, records)
         for number, count in enumerate(INDEXED_SIZES):
             share = records[number :: len(INDEXED_SIZES)]
             self._add(index.with_records(indexed[:count], concepts, parts), concepts, share)
         for number, count in enumerate(PART_SIZES):
             part, share = _part_of(concepts, indexed, count), records[number :: len(PART_SIZES)]
-            index = Index.of(part, parts)
+            index = ThesaurusIndex.of(part, parts)
             self._add(index, part, share)
             few = _indexed_with(part, indexed)[: INDEXED_SIZES[number // 2]]
             self._add(index.with_records(few, part, parts), part, share[::3])
         log(f"{self._dataset.name}: examples gathered")
         return self
 
-    def _add(self, index: Index, concepts: list[Concept], records: Sequence[Record]) -> None:
+    def _add(
+        self, index: ThesaurusIndex, concepts: list[Concept], records: Sequence[Record]
+    ) -> None:
         towers = self._model.parts.towers
         # Few models lack towers, so their rankers make do with fewer examples.
         for used, some in (
@@ -66,11 +68,11 @@ class Cases:
     def _examples(
         self,
         name: str,
-        index: Index,
+        index: ThesaurusIndex,
         towers: Towers | None,
         concepts: list[Concept],
         records: Sequence[Record],
-    ) -> Iterator[Example]:
+    ) -> Iterator[JudgedRecord]:
         numbers = {concept.uri: number for number, concept in enumerate(concepts)}
         read = [pair for pair in zip(records, self._model.read(records), strict=True) if pair[1]]
         found = index.examine([document for _, document in read], towers)
@@ -81,12 +83,12 @@ class Cases:
             if not record.subjects:
                 # Nobody has indexed it with this thesaurus, and a main phrase may well be right.
                 kept = findings.evidence["phrase_score"] / 2 < _LIKELY_PHRASE
-                example = Example(example.table[kept], example.is_right[kept], 0)
+                example = JudgedRecord(example.table[kept], example.is_right[kept], 0)
             yield example
 
 
 def gather_cases(
-    datasets: list[Dataset], all_fields: Sequence[str], model: RememberingModel, size: int
+    datasets: list[IndexedCollection], all_fields: Sequence[str], model: RememberingModel, size: int
 ) -> dict[str, Cases]:
     """A thesaurus's off-topic records are the next dataset's, unless it covers `all_fields`."""
     cases = {}
@@ -97,7 +99,7 @@ def gather_cases(
     return cases
 
 
-def fit_rankers(cases: list[Cases], names: Sequence[str], steps: int) -> dict[str, Ranker]:
+def fit_rankers(cases: list[Cases], names: Sequence[str], steps: int) -> dict[str, SubjectRanker]:
     rankers = {}
     for name in names:
         examples = [example for some in cases for example in some.examples[name]]

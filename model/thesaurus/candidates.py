@@ -10,10 +10,10 @@ from model.arrays import Floats, Ints
 
 # Each piece of evidence by its name: a value for each candidate, or one for the whole record.
 # Stored rankers know their inputs by these names, so a name keeps its meaning and scale for good.
-Evidence = dict[str, NDArray[Any] | float]
+ConceptEvidence = dict[str, NDArray[Any] | float]
 
 
-class Candidates:
+class CandidateConcepts:
     """Puts values that are known for any concepts into columns with a row for each candidate."""
 
     def __init__(self, proposals: Iterable[Ints], concept_count: int) -> None:

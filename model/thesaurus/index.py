@@ -10,7 +10,7 @@ import orjson
 from model.arrays import Floats, Ints
 from model.record import Record
 from model.text.tokens import Tokeniser
-from model.thesaurus.candidates import Candidates, Evidence
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
 from model.thesaurus.labels.evidence import LabelEvidence
@@ -59,12 +59,12 @@ class Findings(NamedTuple):
     """A record's candidates, with the evidence for them and the places that name them."""
 
     concepts: Ints
-    evidence: Evidence
+    evidence: ConceptEvidence
     mentions: Mentions
     mentioned: Ints  # [mentions]: the concept of each
 
 
-class Index(NamedTuple):
+class ThesaurusIndex(NamedTuple):
     """Arrays alone, so that it loads at once and forked workers share it."""
 
     names: Lists  # For each concept, the bytes of its URI, label and notation in JSON.
@@ -73,7 +73,7 @@ class Index(NamedTuple):
     records: RecordIndex | None  # None without indexed records.
 
     @classmethod
-    def of(cls, concepts: list[Concept], model: ModelParts) -> "Index":
+    def of(cls, concepts: list[Concept], model: ModelParts) -> "ThesaurusIndex":
         forms = forms_of(concepts, model.tokeniser)
         vectors = place_concepts(forms, model.towers) if model.towers else None
         return cls(_names_of(concepts), index_labels(concepts, forms), vectors, None)
@@ -91,7 +91,7 @@ class Index(NamedTuple):
         concepts: list[Concept],
         model: ModelParts,
         advance: Callable[[int], None] = lambda _: None,
-    ) -> "Index":
+    ) -> "ThesaurusIndex":
         """Takes records whose subjects are all URIs of the concepts."""
         if not records:
             return self
@@ -142,7 +142,7 @@ class Index(NamedTuple):
             vector, cosines = (placed.vector, placed.to_records) if placed else (None, None)
             indexed = RecordEvidence(self.records, document, labels, vector, cosines, left_out)
             proposals += indexed.proposed()
-        candidates = Candidates(proposals, self.size)
+        candidates = CandidateConcepts(proposals, self.size)
         evidence = labels.evidence(candidates)
         if near:
             evidence |= near.evidence(candidates, labels.named, labels.strengths)

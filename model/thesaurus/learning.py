@@ -10,9 +10,9 @@ from model.arrays import Ints
 from model.record import Record
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
-from model.thesaurus.index import Findings, Index, ModelParts
-from model.thesaurus.ranking.fitting import BATCH, Example, fit, with_best_cut
-from model.thesaurus.ranking.ranker import Ranker, ranker_name, table_of
+from model.thesaurus.index import Findings, ModelParts, ThesaurusIndex
+from model.thesaurus.ranking.fitting import BATCH, JudgedRecord, fit, with_best_cut
+from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
 
 LONGEST_FIELD = 20_000  # Characters that are kept of each field of a record.
 # All the records vote. Only so many go through the network, as more would not better the ranker.
@@ -26,7 +26,7 @@ _CHUNK = 128
 ReadDocuments = Callable[[Sequence[Record]], list[Document | None]]
 
 
-class Progress(Protocol):
+class StartStage(Protocol):
     def __call__(self, stage: str, total: int | None = None) -> Callable[[int], None]:
         """Starts a stage, and gives the function that is told how many more records are done."""
 
@@ -41,20 +41,20 @@ class Learned:
 
     concepts: list[Concept]
     records: list[Record]
-    rankers: dict[str, Ranker]  # One by its name, or none if there were too few records.
-    index: Index
+    rankers: dict[str, SubjectRanker]  # One by its name, or none if there were too few records.
+    index: ThesaurusIndex
     held_out_records: int = 0
     held_out_f1: float | None = None  # At 5, in percent.
 
 
 def learn(
     concepts: list[Concept],
-    index: Index,
+    index: ThesaurusIndex,
     records: Sequence[Record],
     model: ModelParts,
     read: ReadDocuments,
-    shipped: dict[str, Ranker],
-    progress: Progress = _in_silence,
+    shipped: dict[str, SubjectRanker],
+    progress: StartStage = _in_silence,
 ) -> Learned:
     """Takes the `index` of the concepts alone, and records whose subjects are their URIs."""
     kept = _distinct(records)
@@ -66,7 +66,7 @@ def learn(
 
     numbers = np.random.default_rng(0).permutation(len(kept))[:MOST_EXAMPLES].tolist()
     advance = progress("Running the model", len(numbers))
-    examples: list[Example] = []
+    examples: list[JudgedRecord] = []
     for first in range(0, len(numbers), _CHUNK):
         chunk = numbers[first : first + _CHUNK]
         documents = dict(zip(chunk, read([kept[number] for number in chunk]), strict=True))
@@ -82,12 +82,12 @@ def learn(
     return Learned(concepts, kept, {name: ranker}, index, held_out, f1)
 
 
-def example_of(findings: Findings, subjects: Ints, inputs: list[str]) -> Example:
+def example_of(findings: Findings, subjects: Ints, inputs: list[str]) -> JudgedRecord:
     table = table_of(findings.evidence, inputs, len(findings.concepts))
-    return Example(table, np.isin(findings.concepts, subjects), len(subjects))
+    return JudgedRecord(table, np.isin(findings.concepts, subjects), len(subjects))
 
 
-def mean_f1(ranker: Ranker, examples: Sequence[Example]) -> float:
+def mean_f1(ranker: SubjectRanker, examples: Sequence[JudgedRecord]) -> float:
     """Gives F1@5 in percent, as `hyans evaluate` defines it."""
     values = []
     for example in examples:
@@ -107,8 +107,11 @@ def _distinct(records: Sequence[Record]) -> list[Record]:
 
 
 def _examples(
-    index: Index, model: ModelParts, documents: dict[int, Document | None], inputs: list[str]
-) -> Iterator[Example]:
+    index: ThesaurusIndex,
+    model: ModelParts,
+    documents: dict[int, Document | None],
+    inputs: list[str],
+) -> Iterator[JudgedRecord]:
     """Examines indexed records, by their numbers, each as if it were not among them."""
     assert index.records is not None
     read = {number: document for number, document in documents.items() if document}
@@ -117,6 +120,6 @@ def _examples(
         yield example_of(findings, index.records.subjects.row(number), inputs)
 
 
-def _tuned(start: Ranker, examples: Sequence[Example]) -> Ranker:
+def _tuned(start: SubjectRanker, examples: Sequence[JudgedRecord]) -> SubjectRanker:
     rows = sum(len(example.is_right) for example in examples)
     return fit(start, examples, min(_MOST_STEPS, _EPOCHS * rows // BATCH), _RATE)

@@ -8,8 +8,8 @@ import numpy as np
 
 from model.arrays import Floats
 from model.thesaurus.document import Document
-from model.thesaurus.index import Findings, Index, Name
-from model.thesaurus.ranking.ranker import Ranker, ranker_name, table_of
+from model.thesaurus.index import Findings, Name, ThesaurusIndex
+from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
 from model.towers.towers import Towers
 
 SCORE_DECIMALS = 4
@@ -27,7 +27,7 @@ class Suggestion(NamedTuple):
 class Ranking:
     """The scored candidates of one record."""
 
-    index: Index
+    index: ThesaurusIndex
     findings: Findings
     scores: Floats
     cut: float
@@ -62,10 +62,10 @@ class Ranking:
 class Thesaurus:
     def __init__(
         self,
-        index: Index,
+        index: ThesaurusIndex,
         towers: Towers | None,
-        shipped: dict[str, Ranker],
-        learned: dict[str, Ranker],
+        shipped: dict[str, SubjectRanker],
+        learned: dict[str, SubjectRanker],
         fingerprint: str,
     ) -> None:
         """Rankers come by their names. A `learned` one is used if its evidence can be had."""

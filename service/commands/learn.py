@@ -14,7 +14,7 @@ from service.commands.flags import Device, DeviceFlag, EncodingFlag, ModelFlag, 
 if TYPE_CHECKING:
     from model.record import Record
     from model.thesaurus.concepts import Concept
-    from model.thesaurus.learning import Learned, Progress
+    from model.thesaurus.learning import Learned, StartStage
 
 
 def learn(
@@ -36,7 +36,7 @@ def learn(
     """Prepare a thesaurus so that it loads at once, and learn from records indexed with it."""
     from model.thesaurus import learning
     from model.thesaurus.folder.format import LearnedFolder, check_writable, write_folder
-    from model.thesaurus.index import Index
+    from model.thesaurus.index import ThesaurusIndex
     from model.thesaurus.loading import load_concepts
     from model.thesaurus.ranking.ranker import shipped_rankers
     from service.engine.engine import Engine
@@ -53,7 +53,7 @@ def learn(
         records = LearnedFolder.open(thesaurus).records() if thesaurus.is_dir() else []
         records += _read_records(paths, concepts, encoding) if paths else []
         progress("Preparing the concepts")
-        index = Index.of(concepts, engine.parts)
+        index = ThesaurusIndex.of(concepts, engine.parts)
         learned = learning.learn(
             concepts,
             index,
@@ -90,13 +90,13 @@ def _report(out: Path, learned: "Learned") -> None:
 
 
 @contextmanager
-def _progress() -> Iterator["Progress"]:
+def _progress() -> Iterator["StartStage"]:
     """Shows a bar on a terminal. A log gets a line for each stage, and for each tenth of it."""
     from rich.console import Console
-    from rich.progress import Progress as Bars
+    from rich.progress import Progress
 
     console = Console(stderr=True)
-    bars = Bars(console=console, transient=True, disable=not console.is_terminal)
+    bars = Progress(console=console, transient=True, disable=not console.is_terminal)
 
     def start(stage: str, total: int | None = None) -> Callable[[int], None]:
         for earlier in bars.task_ids:

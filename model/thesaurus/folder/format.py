@@ -17,9 +17,9 @@ from model.record import Record
 from model.storage import checksum, read_checked, read_versioned, write_atomically
 from model.thesaurus.concepts import Concept, ThesaurusError, concepts_from_json, concepts_to_json
 from model.thesaurus.folder.arrays import pack, unpack
-from model.thesaurus.index import Index, ModelParts
+from model.thesaurus.index import ModelParts, ThesaurusIndex
 from model.thesaurus.learning import Learned
-from model.thesaurus.ranking.ranker import Ranker, rankers_from_json, rankers_to_json
+from model.thesaurus.ranking.ranker import SubjectRanker, rankers_from_json, rankers_to_json
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "thesaurus.json"
@@ -70,12 +70,12 @@ class LearnedFolder:
         rows = map(orjson.loads, gzip.decompress(self._read("records")).splitlines())
         return [Record(**row | {"subjects": tuple(row["subjects"])}) for row in rows]
 
-    def rankers(self) -> dict[str, Ranker]:
+    def rankers(self) -> dict[str, SubjectRanker]:
         return rankers_from_json(self._read("rankers"))
 
-    def index(self) -> Index:
+    def index(self) -> ThesaurusIndex:
         """Holds only for a model whose `index_key` is the manifest's."""
-        return unpack(Index, self._read("index"))
+        return unpack(ThesaurusIndex, self._read("index"))
 
     def _read(self, part: str) -> bytes:
         expected = self.manifest.checksums.get(part, "")

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from model.arrays import Flags, Floats, Ints
-from model.thesaurus.candidates import Candidates, Evidence, log_ranks, stretched
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import ABSTRACT_TOKENS, Document
 from model.thesaurus.labels.forms import phrase_key
 from model.thesaurus.labels.index import LabelIndex
@@ -34,7 +34,7 @@ class LabelEvidence:
         self._weights = np.concatenate([np.ones(len(whole.forms)), 1 / part_counts])
         self._phrased, self._phrase_scores = self._concepts_of_phrases(parts)
 
-        named = Candidates([self.mentioned], len(index.main_forms))
+        named = CandidateConcepts([self.mentioned], len(index.main_forms))
         self.named = named.concepts
         self.strengths = self._strengths(named)  # [named]
 
@@ -43,7 +43,7 @@ class LabelEvidence:
         linked = [links.broader.take(strongest)[1], links.related.take(strongest)[1][:_MOST_LINKED]]
         return [self.named, self.loosely_mentioned, self._phrased, self._words.proposed, *linked]
 
-    def evidence(self, candidates: Candidates) -> Evidence:
+    def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
         return {
             **self._of_mentions(candidates),
             **self._words.evidence(candidates),
@@ -69,7 +69,7 @@ class LabelEvidence:
         totals = np.bincount(owners, [by_key.get(key, 0) for key in keys.tolist()])
         return np.append(concepts, headings), np.append(values, totals / np.bincount(owners))
 
-    def _strengths(self, named: Candidates) -> Floats:
+    def _strengths(self, named: CandidateConcepts) -> Floats:
         """Estimates roughly how much the record is about each concept that it names."""
         in_title = self._document.tokens.in_title[self.mentions.firsts]
         counts = named.sums(self.mentioned, self._weights) * self._document.mention_weight
@@ -80,7 +80,7 @@ class LabelEvidence:
         )
         return strengths
 
-    def _of_mentions(self, candidates: Candidates) -> Evidence:
+    def _of_mentions(self, candidates: CandidateConcepts) -> ConceptEvidence:
         index, document = self._index, self._document
         (forms, firsts, lengths), concepts = self.mentions, self.mentioned
         in_title, sizes = document.tokens.in_title, index.sizes[forms]
@@ -124,7 +124,7 @@ class LabelEvidence:
             np.maximum.at(longest, positions, sizes)
         return np.less(sizes, np.minimum(longest[firsts], longest[lasts]))
 
-    def _of_links(self, candidates: Candidates) -> Evidence:
+    def _of_links(self, candidates: CandidateConcepts) -> ConceptEvidence:
         def passed_on(links: Lists) -> Floats:
             owners, targets = links.take(self.named)
             return stretched(candidates.sums(targets, self.strengths[owners]))
@@ -136,7 +136,7 @@ class LabelEvidence:
             "related_named": passed_on(links.related),
         }
 
-    def _of_concepts(self, concepts: Ints) -> Evidence:
+    def _of_concepts(self, concepts: Ints) -> ConceptEvidence:
         index, links = self._index, self._index.links
         forms = index.main_forms[concepts]
         return {
@@ -146,7 +146,7 @@ class LabelEvidence:
             "depth": np.log1p(links.depths[concepts]) / 2,
         }
 
-    def _of_record(self) -> Evidence:
+    def _of_record(self) -> ConceptEvidence:
         length = min(len(self._document.tokens), ABSTRACT_TOKENS)
         all_scores = sum(self._document.phrase_scores.values())
         return {

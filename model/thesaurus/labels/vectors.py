@@ -7,7 +7,7 @@ import numpy as np
 
 from model.arrays import Floats, Ints
 from model.text.phrases import LONGEST_PHRASE, runs_of
-from model.thesaurus.candidates import Candidates, Evidence, log_ranks
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks
 from model.thesaurus.document import Document
 from model.thesaurus.labels.forms import Forms, Role
 from model.thesaurus.sparse import highest
@@ -102,7 +102,9 @@ class VectorEvidence:
         merits = cosines + np.float32(_PRIOR_WEIGHT * self._spread) * concepts.priors
         self.proposed: Ints = highest(merits, NEAREST)
 
-    def evidence(self, candidates: Candidates, named: Ints, strengths: Floats) -> Evidence:
+    def evidence(
+        self, candidates: CandidateConcepts, named: Ints, strengths: Floats
+    ) -> ConceptEvidence:
         """`strengths` tells how much the record is about each of the `named` concepts."""
         placed, concepts = self._concepts, candidates.concepts
         vectors = placed.vectors[concepts]

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from model.arrays import Flags, Floats, Ints
-from model.thesaurus.candidates import Candidates, Evidence, stretched
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.index import LabelIndex
 from model.thesaurus.sparse import highest
@@ -41,7 +41,7 @@ class SharedWords:
         self.proposed: Ints = index.concepts[forms[best]]
         self._proposed_shares = shares[best]
 
-    def evidence(self, candidates: Candidates) -> Evidence:
+    def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
         index, concepts = self._index, candidates.concepts
         forms = index.main_forms[concepts]
         shares = self._shares(forms)
@@ -68,7 +68,9 @@ class SharedWords:
         """Tells which of thousands of forms have enough of their words in the text to look at."""
         words = self._index.form_words.take(forms, axis=0)
         margins = (self._rows.take(words) > 0) - np.float32(_LEAST_SHARE)
-        have_enough: Flags = np.einsum("fw,fw->f", self._index.word_weights.take(words), margins) > 0
+        have_enough: Flags = (
+            np.einsum("fw,fw->f", self._index.word_weights.take(words), margins) > 0
+        )
         return have_enough
 
     def _shares(self, forms: Ints) -> Floats:

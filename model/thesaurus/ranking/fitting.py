@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.arrays import Flags, Floats
-from model.thesaurus.ranking.ranker import Ranker, logistic
+from model.thesaurus.ranking.ranker import SubjectRanker, logistic
 
 HIDDEN_SIZES = (64, 32)
 BATCH = 512
@@ -17,7 +17,7 @@ _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.99
 _CUTS = np.arange(0.08, 0.52, 0.02).round(2)
 
 
-class Example(NamedTuple):
+class JudgedRecord(NamedTuple):
     """One record's candidates, and which of them its indexer assigned."""
 
     table: Floats  # [candidates, inputs]
@@ -25,16 +25,18 @@ class Example(NamedTuple):
     subject_count: int  # Also of the subjects that are not among the candidates.
 
 
-def new_ranker(inputs: list[str], seed: int = 0) -> Ranker:
+def new_ranker(inputs: list[str], seed: int = 0) -> SubjectRanker:
     generator = np.random.default_rng(seed)
     shapes = list(pairwise([len(inputs), *HIDDEN_SIZES, 1]))
     weights = [generator.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
     biases = [np.zeros(outputs, np.float32) for _, outputs in shapes]
     biases[-1] -= 3  # Few candidates are right.
-    return Ranker(inputs, weights, biases)
+    return SubjectRanker(inputs, weights, biases)
 
 
-def fit(start: Ranker, examples: Sequence[Example], steps: int, rate: float) -> Ranker:
+def fit(
+    start: SubjectRanker, examples: Sequence[JudgedRecord], steps: int, rate: float
+) -> SubjectRanker:
     """Trains a copy of `start`. The same examples always give the same ranker."""
     table = np.concatenate([example.table for example in examples])
     table = np.ascontiguousarray(table)  # Rows are drawn from it.
@@ -61,7 +63,7 @@ def fit(start: Ranker, examples: Sequence[Example], steps: int, rate: float) -> 
     return ranker
 
 
-def _gradients(ranker: Ranker, table: Floats, targets: Floats) -> list[Floats]:
+def _gradients(ranker: SubjectRanker, table: Floats, targets: Floats) -> list[Floats]:
     """Of the mean log loss: for the weights of each layer, and then for the biases."""
     *inputs, logits = ranker.activations(table)
     errors = (logistic(logits) - targets[:, None]) / len(targets)
@@ -75,7 +77,9 @@ def _gradients(ranker: Ranker, table: Floats, targets: Floats) -> list[Floats]:
     return of_weights + of_biases
 
 
-def with_best_cut(ranker: Ranker, examples: Sequence[Example], limit: int = 10) -> Ranker:
+def with_best_cut(
+    ranker: SubjectRanker, examples: Sequence[JudgedRecord], limit: int = 10
+) -> SubjectRanker:
     """Sets the cut at which the best `limit` subjects of each record have the highest mean F1."""
     totals = np.zeros(len(_CUTS))
     for example in examples:

@@ -10,14 +10,14 @@ import numpy as np
 import orjson
 
 from model.arrays import Floats
-from model.thesaurus.candidates import Evidence
+from model.thesaurus.candidates import ConceptEvidence
 
 SHIPPED_FILE = Path(__file__).with_name("shipped.json")
 _DECIMALS = 5
 
 
 @dataclass(frozen=True)
-class Ranker:
+class SubjectRanker:
     """A perceptron with rectified hidden layers, whose one output is a logit."""
 
     inputs: list[str]
@@ -44,13 +44,13 @@ class Ranker:
         return {"inputs": self.inputs, "cut": self.cut, "weights": weights, "biases": biases}
 
     @classmethod
-    def from_json(cls, content: dict[str, Any]) -> "Ranker":
+    def from_json(cls, content: dict[str, Any]) -> "SubjectRanker":
         weights = [np.array(layer, np.float32) for layer in content["weights"]]
         biases = [np.array(layer, np.float32) for layer in content["biases"]]
         return cls(content["inputs"], weights, biases, content["cut"])
 
 
-def table_of(evidence: Evidence, inputs: Sequence[str], rows: int) -> Floats:
+def table_of(evidence: ConceptEvidence, inputs: Sequence[str], rows: int) -> Floats:
     """[rows, inputs]: the named pieces of evidence side by side."""
     table = np.empty((len(inputs), rows), np.float32)
     for index, name in enumerate(inputs):
@@ -69,14 +69,14 @@ def ranker_name(*, towers: bool, records: bool) -> str:
 
 
 @cache
-def shipped_rankers() -> dict[str, Ranker]:
+def shipped_rankers() -> dict[str, SubjectRanker]:
     """Reads, by their names, the rankers that `python -m benchmarks.thesaurus fit` made."""
     return rankers_from_json(SHIPPED_FILE.read_bytes())
 
 
-def rankers_from_json(content: bytes) -> dict[str, Ranker]:
-    return {name: Ranker.from_json(ranker) for name, ranker in orjson.loads(content).items()}
+def rankers_from_json(content: bytes) -> dict[str, SubjectRanker]:
+    return {name: SubjectRanker.from_json(ranker) for name, ranker in orjson.loads(content).items()}
 
 
-def rankers_to_json(rankers: dict[str, Ranker]) -> bytes:
+def rankers_to_json(rankers: dict[str, SubjectRanker]) -> bytes:
     return orjson.dumps({name: ranker.to_json() for name, ranker in rankers.items()}) + b"\n"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Flags, Floats, Ints
-from model.thesaurus.candidates import Candidates, Evidence, log_ranks, stretched
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.evidence import LabelEvidence
 from model.thesaurus.records.index import RecordIndex, Reliability
@@ -70,12 +70,12 @@ class RecordEvidence:
             proposals.append(concepts[highest(np.bincount(rows, votes.shares), PROPOSED)])
         return proposals
 
-    def evidence(self, candidates: Candidates) -> Evidence:
+    def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
         index, labels = self._index, self._labels
         is_own = candidates.sums(self._own_subjects)
         counts = index.counts[candidates.concepts] - is_own
         predictions = candidates.sums(index.regression.concepts, self._predictions) * (counts > 0)
-        evidence: Evidence = {
+        evidence: ConceptEvidence = {
             "indexed_records": math.log(index.size) / 4 - 1,
             "subjects_per_record": math.log(len(index.subjects.items) / index.size) / 2,
             "is_assigned": counts > 0,
@@ -140,7 +140,7 @@ class RecordEvidence:
         is_mentioned: Flags,
         is_own: Ints,
         counts: Ints,
-    ) -> Evidence:
+    ) -> ConceptEvidence:
         """How often a mention of each concept was right, and how often it was assigned with one."""
         own_mention = is_mentioned * (self._left_out is not None)
         mentioned = np.maximum(reliability.mentioned[concepts] - own_mention, 0)
@@ -153,7 +153,7 @@ class RecordEvidence:
             "recall": (right + 0.5) / (counts + 1),
         }
 
-    def _centroids(self, candidates: Candidates, is_own: Ints) -> Floats:
+    def _centroids(self, candidates: CandidateConcepts, is_own: Ints) -> Floats:
         """[candidates, size]: the mean direction of each candidate's records."""
         index = self._index
         sums = index.vector_sums[rows_among(index.assigned, candidates.concepts)]

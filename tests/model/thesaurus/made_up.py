@@ -11,7 +11,7 @@ from model.text.phrases import table_of
 from model.text.tokens import LATEST
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
-from model.thesaurus.index import Index, ModelParts
+from model.thesaurus.index import ModelParts, ThesaurusIndex
 from model.thesaurus.learning import learn
 from model.thesaurus.ranking.ranker import shipped_rankers
 from model.towers.bags import BagFeature
@@ -124,7 +124,7 @@ def documents(records):
 
 
 def learned(count, parts):
-    index, records = Index.of(concepts(), parts), indexed_records(count)
+    index, records = ThesaurusIndex.of(concepts(), parts), indexed_records(count)
     return learn(concepts(), index, records, parts, documents, shipped_rankers())
 
 

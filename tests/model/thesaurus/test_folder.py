@@ -13,7 +13,7 @@ from model.text.tokens import tokeniser
 from model.thesaurus.folder import format as folder_format
 from model.thesaurus.folder.arrays import pack
 from model.thesaurus.folder.format import LearnedFolder, check_writable, write_folder
-from model.thesaurus.index import Index, ModelParts
+from model.thesaurus.index import ModelParts, ThesaurusIndex
 from model.thesaurus.loading import load_thesaurus
 from tests.model.thesaurus import made_up
 from tests.model.thesaurus.test_learning import REEFS
@@ -66,7 +66,7 @@ def test_an_index_that_would_differ_has_another_key():
     """If this fails, raise INDEX_VERSION."""
     stored, parts = LearnedFolder.open(RELEASED), made_up.model()
     concepts = stored.concepts()
-    index = Index.of(concepts, parts).with_records(stored.records(), concepts, parts)
+    index = ThesaurusIndex.of(concepts, parts).with_records(stored.records(), concepts, parts)
     if parts.index_key == stored.manifest.index_key:
         old, new = (safetensors.numpy.load(pack(one)) for one in (stored.index(), index))
         assert old.keys() == new.keys()

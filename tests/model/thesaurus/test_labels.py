@@ -7,14 +7,14 @@ from model.record import Record
 from model.text.tokens import LATEST, tokeniser
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
-from model.thesaurus.index import Index, ModelParts
+from model.thesaurus.index import ModelParts, ThesaurusIndex
 from model.thesaurus.ranking.ranker import shipped_rankers
 from model.thesaurus.thesaurus import Thesaurus
 from tests.model.thesaurus import made_up
 
 
 def examine(concepts, record, model=LATEST):
-    index = Index.of(concepts, ModelParts(model, None))
+    index = ThesaurusIndex.of(concepts, ModelParts(model, None))
     document = Document.without_phrases(record, model)
     (ranking,) = Thesaurus(index, None, shipped_rankers(), {}, "").rank([document])
     return document, ranking
@@ -73,7 +73,7 @@ def test_an_acronym_is_not_the_word_that_it_spells(version, acronym):
 def test_a_heading_with_the_right_subdivision_comes_first():
     labels = ["Family farms--Japan", "Family farms--Canada", "Railroads--Canada", "Opera--History"]
     parts = made_up.model(None)
-    index = Index.of([Concept(label, label) for label in labels], parts)
+    index = ThesaurusIndex.of([Concept(label, label) for label in labels], parts)
     record = Record(title="Family farms since 1950", abstract="We survey family farms in Canada.")
     thesaurus = Thesaurus(index, None, shipped_rankers(), {}, "")
     assert made_up.labels_for(thesaurus, record)[0] == "Family farms--Canada"
@@ -110,7 +110,7 @@ def test_evidence_tells_nested_loose_and_linked_concepts_apart():
 def test_odd_labels_and_texts_give_finite_scores(seed, labels, text):
     concepts, parts = [Concept(label, label) for label in labels], made_up.model(seed)
     records = [Record(title=text, subjects=(labels[0],))]
-    plain = Index.of(concepts, parts)
+    plain = ThesaurusIndex.of(concepts, parts)
     for index in (plain, plain.with_records(records, concepts, parts)):
         thesaurus = Thesaurus(index, parts.towers, shipped_rankers(), {}, "")
         (ranking,) = thesaurus.rank(made_up.documents(records))

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from model.record import Record
-from model.thesaurus.index import Index
+from model.thesaurus.index import ThesaurusIndex
 from model.thesaurus.learning import learn
-from model.thesaurus.ranking.fitting import Example, fit, new_ranker, with_best_cut
+from model.thesaurus.ranking.fitting import JudgedRecord, fit, new_ranker, with_best_cut
 from model.thesaurus.ranking.ranker import shipped_rankers
 from model.thesaurus.records import regression
 from model.thesaurus.records.terms import Weighted
@@ -33,7 +33,7 @@ def test_a_subject_that_no_text_names_is_learned(seed, count):
 def test_the_towers_find_a_concept_that_shares_no_word_with_the_record():
     parts = made_up.model()
     thesaurus = Thesaurus(
-        Index.of(made_up.concepts(), parts), parts.towers, shipped_rankers(), {}, ""
+        ThesaurusIndex.of(made_up.concepts(), parts), parts.towers, shipped_rankers(), {}, ""
     )
     best = made_up.labels_for(thesaurus, Record(title="Mosquitoes, fever and parasites"), 0)
     assert set(best[:2]) == {"Malaria", "Tropical medicine"}
@@ -44,7 +44,9 @@ def test_the_evidence_for_a_record_left_out_does_not_depend_on_its_subjects():
     other = replace(records[0], subjects=(made_up.uri("Malaria"), made_up.uri("Coral reefs")))
     found = []
     for first in (records[0], other):
-        index = Index.of(concepts, parts).with_records([first, *records[1:]], concepts, parts)
+        index = ThesaurusIndex.of(concepts, parts).with_records(
+            [first, *records[1:]], concepts, parts
+        )
         found += index.examine(made_up.documents([first]), parts.towers, left_out=[0])
     assert found[0].concepts.tolist() == found[1].concepts.tolist()
     for name, column in found[0].evidence.items():
@@ -67,7 +69,7 @@ def test_the_regression_leaves_a_record_out_as_fitting_without_it_would():
 
 def test_copies_of_a_record_do_not_flatter_the_held_out_score():
     parts, records = made_up.model(), made_up.indexed_records(8)
-    index = Index.of(made_up.concepts(), parts)
+    index = ThesaurusIndex.of(made_up.concepts(), parts)
     learned = learn(
         made_up.concepts(), index, records * 5, parts, made_up.documents, shipped_rankers()
     )
@@ -78,7 +80,7 @@ def test_a_fitted_ranker_gives_probabilities():
     generator = np.random.default_rng(0)
     table = generator.random((20_000, 2), np.float32)
     chances = table[:, 0] * table[:, 1]
-    examples = [Example(table, generator.random(len(table)) < chances, 1)]
+    examples = [JudgedRecord(table, generator.random(len(table)) < chances, 1)]
     ranker = fit(new_ranker(["a", "b"]), examples, steps=600, rate=0.01)
     assert np.abs(ranker.scores(table) - chances).mean() < 0.03
 
@@ -88,5 +90,5 @@ def test_the_cut_parts_right_subjects_from_wrong_ones():
     ranker = replace(
         ranker, weights=[np.ones((1, 1), np.float32)], biases=[np.zeros(1, np.float32)]
     )
-    example = Example(np.array([[-0.5], [-1.0]], np.float32), np.array([True, False]), 1)
+    example = JudgedRecord(np.array([[-0.5], [-1.0]], np.float32), np.array([True, False]), 1)
     assert 0.27 < with_best_cut(ranker, [example]).cut < 0.38

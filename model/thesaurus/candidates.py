@@ -20,7 +20,7 @@ class CandidateConcepts:
         proposed = np.sort(np.concatenate(list(proposals)).astype(np.int64))
         self.concepts: Ints = proposed[np.diff(proposed, prepend=-1) > 0]
         # Other concepts share one spare row, which is then dropped.
-        self._rows = np.full(concept_count, len(self), np.int32)
+        self._rows = np.full(concept_count, len(self), np.min_scalar_type(len(self)))
         self._rows[self.concepts] = np.arange(len(self))
 
     def __len__(self) -> int:

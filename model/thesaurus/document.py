@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Flags, Ints
+from model.arrays import Flags, Floats, Ints
 from model.record import FieldName, Record
 from model.text.cleaning import clean
+from model.text.phrases import table_of_tuples
 from model.text.tokens import Stems, Tokeniser, Tokens
 from model.text.words import Kind
 
@@ -38,7 +39,18 @@ class Document:
         """The positions of the tokens that are neither stop words nor punctuation."""
         return IS_CONTENT[self.tokens.kinds].nonzero()[0]
 
-    @property
+    @cached_property
+    def in_title(self) -> Flags:
+        return self.tokens.in_title
+
+    @cached_property
+    def phrases(self) -> tuple[Ints, Floats]:
+        """The table of the model's phrases, as in `model.text.phrases`, and scores, best first."""
+        scores = np.fromiter(self.phrase_scores.values(), np.float32)
+        order = np.argsort(-scores, kind="stable")
+        return table_of_tuples(self.phrase_scores)[order], scores[order]
+
+    @cached_property
     def mention_weight(self) -> float:
         """What one mention counts for: less in a full text, which names much in passing."""
         return ABSTRACT_TOKENS / max(ABSTRACT_TOKENS, len(self.tokens))

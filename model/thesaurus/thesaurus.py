@@ -1,7 +1,9 @@
 """A thesaurus made ready for one model, which gives records their subjects."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,22 +37,26 @@ class Ranking:
     def best(self, limit: int, least_score: float | None) -> list[Suggestion]:
         """Lists the best first. Without `least_score`, the ranker's own cut decides how many."""
         least = self.cut if least_score is None else least_score
-        suggestions = []
-        for row in np.argsort(-self.scores, kind="stable")[:limit].tolist():
-            score, concept = (
-                round(self.scores.item(row), SCORE_DECIMALS),
-                self.findings.concepts[row],
-            )
-            if score >= least:
+        best, suggestions = np.argsort(-self.scores, kind="stable")[:limit], []
+        concepts, scores = self.findings.concepts[best].tolist(), self.scores[best].tolist()
+        for concept, exact_score in zip(concepts, scores, strict=True):
+            if (score := round(exact_score, SCORE_DECIMALS)) >= least:
                 name = self.index.name_of(concept)
                 suggestions.append(Suggestion(name, score, self._mentions_of(concept)))
         return suggestions
 
+    @cached_property
+    def _mentions(self) -> dict[int, list[tuple[int, int]]]:
+        _, firsts, lengths = self.findings.mentions
+        columns = (self.findings.mentioned.tolist(), firsts.tolist(), lengths.tolist())
+        mentions = defaultdict(list)
+        for concept, first, length in zip(*columns, strict=True):
+            mentions[concept].append((first, length))
+        return mentions
+
     def _mentions_of(self, concept: int) -> list[tuple[int, int]]:
         """Of two labels that overlap in the text, only the earlier or longer one is kept."""
-        mentions = self.findings.mentions
-        rows = np.flatnonzero(self.findings.mentioned == concept)
-        found = zip(mentions.firsts[rows].tolist(), mentions.lengths[rows].tolist(), strict=True)
+        found = self._mentions.get(concept, [])
         kept, end = [], 0
         for first, length in sorted(found, key=lambda mention: (mention[0], -mention[1])):
             if first >= end:

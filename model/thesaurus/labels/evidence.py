@@ -7,7 +7,7 @@ import numpy as np
 from model.arrays import Flags, Floats, Ints
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import ABSTRACT_TOKENS, Document
-from model.thesaurus.labels.forms import phrase_key
+from model.thesaurus.labels.forms import phrase_keys
 from model.thesaurus.labels.index import LabelIndex
 from model.thesaurus.labels.matching import Mentions, exact_mentions, loose_mentions, part_mentions
 from model.thesaurus.labels.words import SharedWords
@@ -54,16 +54,15 @@ class LabelEvidence:
 
     def _concepts_of_phrases(self, parts: Mentions) -> tuple[Ints, Floats]:
         """Finds the concepts that the model's phrases, present or absent, are labels of."""
-        index, scores = self._index, self._document.phrase_scores
-        places, forms = index.by_phrase.find(np.array([*map(phrase_key, scores)], np.int64))
-        concepts = index.concepts[forms]
-        values = np.fromiter(scores.values(), np.float32)[places]
-        acronyms = index.needs_capitals[forms]
-        if acronyms.any():
-            values[acronyms] *= np.isin(concepts[acronyms], self.mentioned)
+        index, (table, scores) = self._index, self._document.phrases
+        scored_keys = phrase_keys(table)
+        places, forms = index.by_phrase.find(scored_keys)
+        concepts, values = index.concepts[forms], scores[places]
+        for row in index.needs_capitals[forms].nonzero()[0].tolist():
+            values[row] *= concepts[row] in self.mentioned  # A phrase's key ignores capitals.
         if not len(parts.forms):
             return concepts, values
-        by_key = {phrase_key(stems): score for stems, score in scores.items()}
+        by_key = dict(zip(scored_keys.tolist(), scores.tolist(), strict=True))
         headings = np.unique(index.concepts[parts.forms])
         owners, keys = index.part_keys.take(headings)
         totals = np.bincount(owners, [by_key.get(key, 0) for key in keys.tolist()])
@@ -71,7 +70,7 @@ class LabelEvidence:
 
     def _strengths(self, named: CandidateConcepts) -> Floats:
         """Estimates roughly how much the record is about each concept that it names."""
-        in_title = self._document.tokens.in_title[self.mentions.firsts]
+        in_title = self._document.in_title[self.mentions.firsts]
         counts = named.sums(self.mentioned, self._weights) * self._document.mention_weight
         strengths: Floats = (
             named.maxima(self._phrased, self._phrase_scores)
@@ -83,7 +82,7 @@ class LabelEvidence:
     def _of_mentions(self, candidates: CandidateConcepts) -> ConceptEvidence:
         index, document = self._index, self._document
         (forms, firsts, lengths), concepts = self.mentions, self.mentioned
-        in_title, sizes = document.tokens.in_title, index.sizes[forms]
+        in_title, sizes = document.in_title, index.sizes[forms]
         weights = self._weights * document.mention_weight
         counts = candidates.sums(concepts, weights)
         # How many concepts the same words name, as "Mercury" does.

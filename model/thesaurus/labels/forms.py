@@ -53,6 +53,13 @@ def phrase_key(stems: Sequence[int]) -> int:
     return (total + 2**63) % 2**64 - 2**63
 
 
+def phrase_keys(table: Ints) -> Ints:
+    """Gives `phrase_key` of each row of a table that has zeros before each phrase."""
+    places = (table != 0).cumsum(axis=1) - 1
+    keys: Ints = np.einsum("pw,pw->p", table, POWERS[places])
+    return keys
+
+
 def forms_of(concepts: list[Concept], tokeniser: Tokeniser) -> Forms:
     # Some thesauri are all in capitals, which then say nothing about acronyms.
     shouts = sum(concept.label.isupper() for concept in concepts) > 0.8 * len(concepts)

@@ -52,7 +52,8 @@ def loose_mentions(index: LabelIndex, document: Document) -> Mentions:
 
 def part_mentions(index: LabelIndex, document: Document, concepts: Ints) -> Mentions:
     """Finds, for those of these subdivided headings whose parts all occur, every part."""
-    if not len(index.part_keys.items):
+    concepts = concepts[index.part_keys.sizes(concepts) > 0]
+    if not len(concepts):
         return Mentions(*np.empty((3, 0), np.int64))
     concepts = np.unique(concepts)
     owners, part_keys = index.part_keys.take(concepts)

@@ -79,9 +79,8 @@ def best_phrase_vectors(documents: Sequence[Document], towers: Towers) -> Floats
     """[documents, BEST_PHRASES, size], best first, and zeros where a document has fewer."""
     table = np.zeros((len(documents), BEST_PHRASES, LONGEST_PHRASE), np.int64)
     for rows, document in zip(table, documents, strict=True):
-        scores = document.phrase_scores
-        for row, stems in zip(rows, sorted(scores, key=scores.__getitem__)[::-1], strict=False):
-            row[-len(stems) :] = stems[-LONGEST_PHRASE:]
+        best = document.phrases[0][:BEST_PHRASES]
+        rows[: len(best)] = best
     vectors = towers.phrase_vectors(table.reshape(-1, LONGEST_PHRASE))
     return vectors.reshape(len(documents), BEST_PHRASES, -1)
 

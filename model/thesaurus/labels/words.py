@@ -85,17 +85,19 @@ class SharedWords:
 
 def _uses_of(document: Document, positions: Ints, rows: Ints, row_count: int) -> Floats:
     """[rows, _Use], from the tokens at these positions and the row of each one's word."""
-    stem_scores: dict[int, float] = {}
-    for stems, score in document.phrase_scores.items():
-        for stem in stems:
-            if score > stem_scores.get(stem, 0):
-                stem_scores[stem] = score
-    tokens = document.tokens
-    token_scores = [stem_scores.get(stem, 0) for stem in tokens.stems[positions].tolist()]
     counts = np.bincount(rows, minlength=row_count) * document.mention_weight
     uses = np.zeros((len(_Use), row_count), np.float32)
-    uses[_Use.IN_TITLE, rows[tokens.in_title[positions]]] = 1
+    uses[_Use.IN_TITLE, rows[document.in_title[positions]]] = 1
     uses[_Use.IN_TEXT] = np.minimum(counts + uses[_Use.IN_TITLE], 1)
     uses[_Use.LOG_COUNT] = np.log1p(counts) / 2
-    np.maximum.at(uses[_Use.PHRASE_SCORE], rows, np.array(token_scores, np.float32))
+    np.maximum.at(uses[_Use.PHRASE_SCORE], rows, _stem_scores(document, positions))
     return uses.T.copy()
+
+
+def _stem_scores(document: Document, positions: Ints) -> Floats:
+    """Gives each of these tokens the score of the best phrase that has its stem, or 0."""
+    table, scores = document.phrases
+    phrases, columns = table.nonzero()
+    stems, firsts = np.unique(table[phrases, columns], return_index=True)
+    stem_scores = np.append(scores[phrases[firsts]], np.float32(0))
+    return stem_scores[rows_among(stems, document.tokens.stems[positions])]

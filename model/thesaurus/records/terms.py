@@ -28,7 +28,7 @@ class Weighted(NamedTuple):
 def count_terms(document: Document, mentioned: Ints) -> Counted:
     """A concept's number can stand among the hashes of words, which are spread over 64 bits."""
     roots = document.tokens.roots[document.content]
-    title = roots[document.tokens.in_title[document.content]]
+    title = roots[document.in_title[document.content]]
     terms, counts = np.unique(np.concatenate([roots, title, mentioned]), return_counts=True)
     return Counted(terms, 1 + np.log(counts, dtype=np.float32))
 

@@ -14,7 +14,9 @@ def main():
         page = browser.new_page(viewport={"width": WIDTH, "height": 700}, device_scale_factor=1.5)
         page.goto(server.url)
         page.locator(".example").first.click()
-        page.locator(".phrase").last.click()  # An absent phrase, which has most need of explaining.
+        page.locator(".phrase").first.wait_for()
+        absent = page.locator("#absent .phrase")  # These have the most need of explaining.
+        (absent if absent.count() else page.locator(".phrase")).first.click()
         page.mouse.move(0, 0)
         # A window as tall as the page, or the explanation would float over the record.
         height = page.evaluate("document.documentElement.scrollHeight")

@@ -59,7 +59,7 @@ def _by_attention(proposer: Proposer, window: Tokens, phrases: Sequence[Stems]) 
         if number > 0:
             total += backend.fetch(step.attention)[0] * (number < lengths)
         state, parents = step.state, np.arange(len(phrases))[None]
-    return _shares(total)
+    return _shares(total * (window.kinds <= int(Kind.INTEGER)))  # Stop words and marks say nothing.
 
 
 def _shares(weights: Floats) -> Floats:

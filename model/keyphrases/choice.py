@@ -75,7 +75,7 @@ class Chooser:
             for phrase in self._above(present_cut, absent_cut)
             if phrase.score >= present_cut or not self._is_doubtful(phrase)
         ]
-        chosen = list(self._tidied(iter(likely)))
+        chosen = list(self._tidied(self._one_form_each(likely)))
         missing = self._wishes.min_present - sum(phrase.kind == "present" for phrase in chosen)
         if missing <= 0:
             return chosen
@@ -83,6 +83,15 @@ class Chooser:
         tidy = self._tidied(chain(chosen, self._above(0, math.inf)))
         more = distinct(chain(chosen, tidy, self._above(0, math.inf)))
         return list(islice(more, len(chosen) + missing))
+
+    def _one_form_each(self, phrases: list[Phrase]) -> Iterator[Phrase]:
+        """Drops "recommendation systems" where it is absent and follows "recommender systems"."""
+        seen: set[Stems] = set()
+        for phrase in phrases:
+            roots = self._vocabulary.tokeniser.phrase_roots(phrase.text)
+            if phrase.positions or roots not in seen:
+                yield phrase
+            seen.add(roots)
 
     def _tidied(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
         usual = self._vocabulary.usual_spelling

@@ -17,7 +17,7 @@ from model.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
 _COMPARED = 8  # Occurrences of a phrase or word; more would rarely change its spelling.
 _INFLECTION = re.compile(r"(ies|y|[eis]+)$")
-_SENTENCE_BREAK = re.compile(r"""(^|[.?!:—•\n]| [-–])[ "'“‘(\[]*$""")
+_SENTENCE_BREAK = re.compile(r"""(^|(?<!\bv)\.|[?!:—•\n]| [-–])[ "'“‘(\[]*$""")
 _POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
 _LONE_INITIAL = re.compile(r"(?<!\.)\b[A-Z]\.$")
 # Common words that belong to a name which they stand beside.

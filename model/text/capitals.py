@@ -16,7 +16,8 @@ _PARTICLES = frozenset(
 )
 # An unknown word that ends so is a technical term, and any other is taken for a name.
 _TECHNICAL = re.compile(
-    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid)s?$"
+    r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid"
+    r"|\w{7}(?:ane|ate|ene|ide|ine|ol|ose))s?$"
 )
 _SENTENCE_ENDS = frozenset(".?!:—•")
 

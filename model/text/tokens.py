@@ -115,6 +115,7 @@ class Tokeniser:
         self.version, self.rules = version, rules
         self._describe = lru_cache(maxsize=1 << 16)(self._columns_of)
         self.phrase_stems = lru_cache(maxsize=1 << 14)(self._phrase_stems)
+        self.phrase_roots = lru_cache(maxsize=1 << 12)(self._phrase_roots)
         self.phrase_key = lru_cache(maxsize=1 << 14)(self._phrase_key)
 
     def __reduce__(self) -> tuple[object, tuple[int]]:
@@ -132,7 +133,7 @@ class Tokeniser:
         tables = [self._tokenise_field(text, field, gaps) for field, text in calm.items()]
         return Tokens(np.concatenate([np.empty((0, len(_Column)), np.int64), *tables]))
 
-    def phrase_roots(self, phrase: str) -> Stems:
+    def _phrase_roots(self, phrase: str) -> Stems:
         return self._hashes(phrase, _Column.ROOT)
 
     def _phrase_stems(self, phrase: str) -> Stems:

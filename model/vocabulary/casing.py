@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container, Mapping
 
-_WORD = re.compile(r"[^\W_]{2,}")
+# A word by itself, and not part of a name such as "As(V)" or "Vue.js", whose case is never style.
+_WORD = re.compile(r"(?<![\w])(?<!\w[.(\[])[^\W_]{2,}+(?![(\[_]\w|\.[^\W\d])")
 # Each word, with the word before it or the full stop that it follows.
 _IN_CONTEXT = re.compile(r"([^\W_]++|^|[.?!:])[^\w.?!:]*+(?=([^\W_]{2,48}))")
 

@@ -25,7 +25,8 @@ GEOMETRIES = {
 ADDITIONS: dict[str, dict[str, Any]] = {
     "without token features": {"token_features": False},
     "without the span head": {"span_head": False},
-    "without the subject head": {"subject_head": False},
+    "without the phrase bank": {"subject_head": False},
+    "with a fixed head in place of the towers": {"towers": False},
     "without split decoding": {"split_decoding": False},
     "without the learned ranker": {"learned_ranking": False},
     "without segments": {"segment_tokens": 0},
@@ -39,6 +40,7 @@ def main(
     train: Annotated[Path, typer.Argument(help="A folder of training files.")],
     valid: Annotated[Path, typer.Argument(help="A folder of validation files.")],
     records: Annotated[int, typer.Option(help="Training records for each run.")] = 5000,
+    only: Annotated[list[str] | None, typer.Option(help="Rows whose name holds this.")] = None,
     seeds: Annotated[int, typer.Option(help="Runs of each geometry.")] = 3,
 ) -> None:
     """Print a Markdown table. 500 validation records calibrate, and 1,000 others are scored."""
@@ -46,6 +48,8 @@ def main(
     data = (training, validation[:500], validation[500:1500])
     print(f"| Model | {' | '.join(HEADINGS)} |\n|---|---|---|---|", flush=True)
     for name, changes in (GEOMETRIES | ADDITIONS).items():
+        if only and not any(part in name for part in only):
+            continue
         runs = range(1, 1 + (seeds if name in GEOMETRIES else 1))
         scores = [train_and_score(Config(**SHARED | changes, seed=seed), *data) for seed in runs]
         print(f"| {name} | {' | '.join(map(_cell, zip(*scores, strict=True)))} |", flush=True)

@@ -2,7 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from export.exporter import export_bundle
@@ -22,18 +23,26 @@ HEADINGS = [f"{kind.capitalize()} {metric.upper()}" for kind, metric in METRICS]
 
 
 def train_and_score(
+    config: Config, train: Sequence[Record], valid: Sequence[Record], scored: Sequence[Record]
+) -> list[float]:
+    with trained_bundle(config, train, valid) as bundle:
+        return served_scores(bundle, scored)
+
+
+@contextmanager
+def trained_bundle(
     config: Config,
     train: Sequence[Record],
     valid: Sequence[Record],
-    scored: Sequence[Record],
     base: TrainedModel | None = None,
-) -> list[float]:
+) -> Iterator[Path]:
+    """Trains and exports a model into a folder that lasts as long as the context."""
     with tempfile.TemporaryDirectory() as scratch, join_processes("cpu", 1) as processes:
         folder = Path(scratch)
         paths = _written(train, folder / "train.jsonl"), _written(valid, folder / "valid.jsonl")
         run.train(config, run.Files(paths[:1], paths[1:]), folder / "run", processes, base)
         export_bundle(Checkpoint.open(folder / "run").best_model(), folder / "bundle", "cpu", 1)
-        return served_scores(folder / "bundle", scored)
+        yield folder / "bundle"
 
 
 def served_scores(bundle: Path, records: Sequence[Record]) -> list[float]:

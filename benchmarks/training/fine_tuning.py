@@ -1,38 +1,51 @@
-"""Measures what a few hundred of one's own records bring.
+"""What a few hundred of one's own records bring, and what they cost other fields."""
 
 Run it as `python -m benchmarks.training.fine_tuning FILE...`.
 """
 
 import random
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated
 
 import typer
 
 from benchmarks.table import markdown
-from benchmarks.training.experiments import HEADINGS, served_scores, train_and_score
+from benchmarks.training.experiments import HEADINGS, served_scores, trained_bundle
 from export.bundle import open_bundle
 from model.training.config import load_config
 from service.engine import BUNDLED_MODEL
+from model.record import Record
+from service.engine.engine import Engine
+from service.engine.options import Options
 from service.evaluation import read_gold
+
+_OTHER_RECORDS = 300
 
 
 def main(
-    files: Annotated[list[Path], typer.Argument(help="Labelled records, a collection a file.")],
+    own: Annotated[Path, typer.Argument(help="The labelled records to fine-tune on.")],
+    others: Annotated[list[Path], typer.Argument(help="Labelled records of other fields.")],
     model: Annotated[Path, typer.Option(help="The bundle to start from.")] = BUNDLED_MODEL,
 ) -> None:
-    """Print a Markdown table. Of each file, half trains, a tenth validates, the rest is scored."""
+    """Print a Markdown table. Of OWN, half trains, a tenth validates and the rest is scored."""
+    records = read_gold(own)
+    random.Random(0).shuffle(records)
+    half, more = len(records) // 2, len(records) * 6 // 10
+    train, valid = records[:half], records[half:more]
+    scored = {f"{own.stem}, its own": records[more:]}
+    scored |= {path.stem: read_gold(path)[:_OTHER_RECORDS] for path in others}
     base, rows = open_bundle(model).trained_model(), []
-    for file in files:
-        records = read_gold(file)
-        random.Random(0).shuffle(records)
-        half, more = len(records) // 2, len(records) * 6 // 10
-        train, valid, scored = records[:half], records[half:more], records[more:]
-        before = served_scores(model, scored)
-        after = train_and_score(load_config("fine-tune"), train, valid, scored, base)
-        changes = (f"{old:.1f} → {new:.1f}" for old, new in zip(before, after, strict=True))
-        rows.append([file.stem, str(len(train)), str(len(scored)), *changes])
-    print(markdown(["Collection", "Trained on", "Scored", *HEADINGS], rows))
+    with trained_bundle(load_config("fine-tune"), train, valid, base) as tuned:
+        for name, sample in scored.items():
+            pairs = zip(_figures(model, sample), _figures(tuned, sample), strict=True)
+            rows.append([name, str(len(sample)), *(f"{a:.1f} → {b:.1f}" for a, b in pairs)])
+    print(markdown(["Collection", "Scored", *HEADINGS, "Phrases a record"], rows))
+
+
+def _figures(bundle: Path, records: list[Record]) -> list[float]:
+    results = Engine(bundle, "cpu", 1).predict(records, Options())
+    return [*served_scores(bundle, records), fmean(len(one["keyphrases"]) for one in results)]
 
 
 if __name__ == "__main__":

@@ -103,7 +103,9 @@ def fit_rankers(cases: list[Cases], names: Sequence[str], steps: int) -> dict[st
     rankers = {}
     for name in names:
         examples = [example for some in cases for example in some.examples[name]]
-        ranker = fit(new_ranker(cases[0].inputs[name]), examples, steps, _RATE)
+        # Without records to tune it on, a small network does better on an unseen thesaurus.
+        hidden_sizes = (64, 32) if "records" in name else (24,)
+        ranker = fit(new_ranker(cases[0].inputs[name], hidden_sizes), examples, steps, _RATE)
         rankers[name] = with_best_cut(ranker, examples[::3])
     return rankers
 

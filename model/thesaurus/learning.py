@@ -19,7 +19,7 @@ LONGEST_FIELD = 20_000  # Characters that are kept of each field of a record.
 MOST_EXAMPLES = 2500
 FEWEST_EXAMPLES = 20  # With fewer, the shipped ranker stays as it is.
 HELD_OUT_SHARE = 0.2
-_EPOCHS, _MOST_STEPS, _RATE = 4, 4000, 1e-3
+_MOST_EPOCHS, _MOST_STEPS, _RATE = 30, 6000, 2e-3
 _CHUNK = 128
 
 # Runs the network. None stands for a record that the model does not read, as it is not English.
@@ -122,4 +122,5 @@ def _examples(
 
 def _tuned(start: SubjectRanker, examples: Sequence[JudgedRecord]) -> SubjectRanker:
     rows = sum(len(example.is_right) for example in examples)
-    return fit(start, examples, min(_MOST_STEPS, _EPOCHS * rows // BATCH), _RATE)
+    epochs = min(_MOST_EPOCHS, len(examples) // 10)  # A few records are soon learned by heart.
+    return fit(start, examples, min(_MOST_STEPS, epochs * rows // BATCH), _RATE)

@@ -15,6 +15,7 @@ from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
 from model.towers.towers import Towers
 
 SCORE_DECIMALS = 4
+_LIKELY = 0.2  # Unless one subject scores this, a record gets none unasked.
 # The best score of the shipped ranker below which a record is off the topic, and above which on it.
 _OFF_TOPIC, _ON_TOPIC = 0.1, 0.25
 
@@ -83,9 +84,11 @@ class Thesaurus:
         self._shipped, self._learned = shipped[name], learned.get(name)
 
     def rank(self, documents: Sequence[Document]) -> Iterator[Ranking]:
-        cut = (self._learned or self._shipped).cut
+        usual_cut = (self._learned or self._shipped).cut
         for findings in self._index.examine(documents, self._towers):
-            yield Ranking(self._index, findings, self._scores(findings), cut)
+            scores = self._scores(findings)
+            cut = usual_cut if scores.max(initial=0) >= _LIKELY else _LIKELY
+            yield Ranking(self._index, findings, scores, cut)
 
     def _scores(self, findings: Findings) -> Floats:
         """A library's ranker has seen no record outside its field, and would give any the usual

@@ -11,9 +11,8 @@ from export.onnx_backend import open_backend
 from model.cores import usable_cores
 from model.decoding.backend import Backend
 from model.decoding.proposer import Proposer
-from model.keyphrases.ranking import score_record
+from model.keyphrases.ranking import PhraseScores, score_record
 from model.record import Record
-from model.text.tokens import Stems
 from model.thesaurus.document import Document
 from model.thesaurus.index import ModelParts
 from model.thesaurus.loading import load_thesaurus
@@ -27,7 +26,6 @@ from service.engine.results import Result, answered
 from service.engine.subjects import UnknownThesaurusError, document_of, subjects_of
 
 Heartbeat = Callable[[], None]
-PhraseScores = Mapping[Stems, float]
 Key = TypeVar("Key")
 
 _notify = logging.getLogger("hyans").warning
@@ -89,7 +87,7 @@ class Engine:
         self, jobs: Sequence[Job], heartbeat: Heartbeat = lambda: None
     ) -> list[PhraseScores]:
         """Runs the network: the first half of `run`. A job that has its result gets no scores."""
-        scores: list[PhraseScores] = [{} for _ in jobs]
+        scores = [PhraseScores() for _ in jobs]
         for width, numbers in _waiting(jobs, lambda job: job.beam_width).items():
             windows = [window for number in numbers for window in jobs[number].windows]
             proposals = iter(self._proposer.propose(windows, width, heartbeat))

@@ -10,7 +10,6 @@ import numpy as np
 from model.arrays import Flags, Floats
 from model.thesaurus.ranking.ranker import SubjectRanker, logistic
 
-HIDDEN_SIZES = (64, 32)
 BATCH = 512
 _WEIGHT_DECAY = 0.05
 _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.99
@@ -25,9 +24,9 @@ class JudgedRecord(NamedTuple):
     subject_count: int  # Also of the subjects that are not among the candidates.
 
 
-def new_ranker(inputs: list[str], seed: int = 0) -> SubjectRanker:
-    generator = np.random.default_rng(seed)
-    shapes = list(pairwise([len(inputs), *HIDDEN_SIZES, 1]))
+def new_ranker(inputs: list[str], hidden_sizes: Sequence[int]) -> SubjectRanker:
+    generator = np.random.default_rng(0)
+    shapes = list(pairwise([len(inputs), *hidden_sizes, 1]))
     weights = [generator.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
     biases = [np.zeros(outputs, np.float32) for _, outputs in shapes]
     biases[-1] -= 3  # Few candidates are right.

@@ -81,12 +81,12 @@ def test_a_fitted_ranker_gives_probabilities():
     table = generator.random((20_000, 2), np.float32)
     chances = table[:, 0] * table[:, 1]
     examples = [JudgedRecord(table, generator.random(len(table)) < chances, 1)]
-    ranker = fit(new_ranker(["a", "b"]), examples, steps=600, rate=0.01)
+    ranker = fit(new_ranker(["a", "b"], (64, 32)), examples, steps=600, rate=0.01)
     assert np.abs(ranker.scores(table) - chances).mean() < 0.03
 
 
 def test_the_cut_parts_right_subjects_from_wrong_ones():
-    ranker = new_ranker(["logit"])
+    ranker = new_ranker(["logit"], ())
     ranker = replace(
         ranker, weights=[np.ones((1, 1), np.float32)], biases=[np.zeros(1, np.float32)]
     )

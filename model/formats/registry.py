@@ -15,13 +15,13 @@ from model.formats.json.values import is_json, is_json_lines
 from model.formats.marc.binary import MARC_START, marc_rows
 from model.formats.tables.delimited import csv_rows, is_table, is_tsv, tsv_rows
 from model.formats.tables.workbook import ZIP_START, workbook_rows
-from model.formats.write_back.additions import Amend
 from model.formats.write_back.bibtex import amend_bibtex
 from model.formats.write_back.json_lines import amend_json_line
 from model.formats.write_back.marc import amend_marc
 from model.formats.write_back.marcxml import amend_marcxml
 from model.formats.write_back.ris import amend_ris
 from model.formats.write_back.table import amend_table
+from model.formats.write_back.terms import Amend
 from model.formats.xml.schemas import XML_SCHEMAS
 from model.formats.xml.splitting import is_xml, xml_rows
 

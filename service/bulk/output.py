@@ -21,7 +21,7 @@ SECONDS_BETWEEN_SAVES = 1.0
 _BLOCK_BYTES = 1 << 20
 
 
-class Output:
+class OutputStream:
     """A stream of results, with a count of what has been written to it."""
 
     def __init__(self, file: BinaryIO, name: str, writer: Writer, state: State) -> None:
@@ -52,7 +52,7 @@ class Output:
             raise HyansError(f"cannot write {self.name}: {error.strerror}") from None
 
 
-class ResumableOutput(Output):
+class ResumableOutput(OutputStream):
     """A file of results with its state beside it.
 
     Results reach the disk before the state that counts them, so none is ever lost. Whatever
@@ -101,7 +101,7 @@ class ResumableOutput(Output):
 
 
 @contextmanager
-def open_output(path: Path | None, writer: Writer, fresh: State | None) -> Iterator[Output]:
+def open_output(path: Path | None, writer: Writer, fresh: State | None) -> Iterator[OutputStream]:
     """Opens stdout, a device or a file, which is continued if an earlier run began it.
 
     `fresh` is the state of this run before its first record, or None if it cannot resume.
@@ -110,14 +110,14 @@ def open_output(path: Path | None, writer: Writer, fresh: State | None) -> Itera
         raise HyansError("cannot write the results: stdout is closed; name a file with -o")
     if path is None or _is_stream(path):
         with io.FileIO(path or sys.stdout.fileno(), "a", closefd=bool(path)) as stream:
-            yield Output(stream, str(path or "the output"), writer, State())
+            yield OutputStream(stream, str(path or "the output"), writer, State())
         return
     with _locked(path) as file:
         earlier = load_state(state_path(path))
         state = _starting_state(file, path, writer, earlier, fresh)
         if fresh is None:
             state_path(path).unlink(missing_ok=True)
-            yield Output(file, str(path), writer, state)
+            yield OutputStream(file, str(path), writer, state)
             return
         output = ResumableOutput(file, path, writer, state)
         if not state.finished:

@@ -12,7 +12,7 @@ from service.bulk.batches import batched
 from service.bulk.earlier_rows import part_to_keep, written_back_part_to_keep
 from service.bulk.inputs import Inputs, Shard
 from service.bulk.outcomes import FAULTS
-from service.bulk.output import Output, ResumableOutput, open_output
+from service.bulk.output import OutputStream, ResumableOutput, open_output
 from service.bulk.progress import ProgressReporter
 from service.bulk.state import State
 from service.bulk.task import THESAURUS, Task, load_engine
@@ -64,7 +64,7 @@ class BulkRun:
                 settings["thesaurus"] += f" {task.writer.thesaurus_name}"
         return settings
 
-    def _complete(self, output: Output, reporter: ProgressReporter) -> None:
+    def _complete(self, output: OutputStream, reporter: ProgressReporter) -> None:
         engine = load_engine(self.task.engine)
         if isinstance(output, ResumableOutput) and output.state.records:
             self._resume(output, engine.fingerprint, reporter)

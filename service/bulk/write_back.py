@@ -8,7 +8,7 @@ from model.formats.common.rows import Entry, Notify
 from model.formats.common.source import Source
 from model.formats.registry import FORMATS
 from model.formats.write_back import dspace
-from model.formats.write_back.additions import Additions, Amended, CannotAmendError, Term
+from model.formats.write_back.terms import Amended, CannotAmendError, PredictedTerms, Term
 from model.record import Record
 from service.bulk.outcomes import NOT_WRITTEN, Outcome, OutputChunk
 from service.engine.results import failed
@@ -54,7 +54,7 @@ class WriteBackWriter:
             where = f"{entry.file}, line {entry.row.line}: record {result['id']}"
             notices: list[str] = []
             try:
-                amended = self._amend(source, self._additions(outcome), notices.append)
+                amended = self._amend(source, self._predicted_terms(outcome), notices.append)
             except CannotAmendError as error:
                 amended = Amended.left_out() if self.into else Amended.unchanged(source)
                 message = f"{where} is left as it was: {error}"
@@ -76,18 +76,18 @@ class WriteBackWriter:
             )
         return None
 
-    def _amend(self, source: Source, additions: Additions, notify: Notify) -> Amended:
+    def _amend(self, source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
         if self.into:
-            return dspace.import_row(self.into, source, additions, notify)
-        if not additions and not source.header:  # A table's row gets our columns even so.
+            return dspace.import_row(self.into, source, predicted, notify)
+        if not predicted and not source.header:  # A table's row gets our columns even so.
             return Amended.unchanged(source)
         amend = FORMATS[source.format].write_back
         assert amend, "the format has been checked"
-        if additions and not source.text:
+        if predicted and not source.text:
             raise CannotAmendError("it shares its place in the file with other records")
-        return amend(source, additions, notify)
+        return amend(source, predicted, notify)
 
-    def _additions(self, outcome: Outcome) -> Additions:
+    def _predicted_terms(self, outcome: Outcome) -> PredictedTerms:
         result = outcome.result
         phrases = [
             Term(_on_one_line(phrase["text"]), phrase["kind"], phrase["score"])
@@ -98,7 +98,7 @@ class WriteBackWriter:
             for subject in result.get("subjects", [])
         ]
         record = outcome.record or Record()
-        return Additions(record, phrases, subjects, result["model"], self.thesaurus_name)
+        return PredictedTerms(record, phrases, subjects, result["model"], self.thesaurus_name)
 
 
 def share_of_input(entry: Entry) -> int:

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
-from model.formats.write_back.additions import (
-    Additions,
+from model.formats.write_back.terms import (
     Amended,
     CannotAmendError,
+    PredictedTerms,
     as_source_text,
     encodable_terms,
     new_terms,
@@ -38,7 +38,7 @@ class _Field:
     end: int  # Of the value, in the entry.
 
 
-def amend_bibtex(source: Source, additions: Additions, notify: Notify) -> Amended:
+def amend_bibtex(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """Extends the entry's `keywords` field, or gives it one."""
     entry = source.text
     opening = _OPENING.match(entry)
@@ -47,7 +47,7 @@ def amend_bibtex(source: Source, additions: Additions, notify: Notify) -> Amende
     fields = [field for field in _fields(entry, opening.end()) if field.name == "keywords"]
 
     existing = [keyword for field in fields for keyword in _keywords(source.readable(field.value))]
-    terms = new_terms(additions.subjects + additions.phrases, additions.record.keyphrases)
+    terms = new_terms(predicted.subjects + predicted.phrases, predicted.record.keyphrases)
     terms = encodable_terms(terms, source, notify)
     terms = [replace(term, text=_in_latex(term.text)) for term in terms]
     terms = new_terms(terms, existing)

@@ -9,8 +9,14 @@ import re
 from model.errors import HyansError
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
-from model.formats.write_back.additions import Additions, Amended, CannotAmendError, Term, new_terms
 from model.formats.write_back.cells import JOINER, csv_line, without_formulas
+from model.formats.write_back.terms import (
+    Amended,
+    CannotAmendError,
+    PredictedTerms,
+    Term,
+    new_terms,
+)
 
 ROWS_IN_AN_IMPORT = 1000  # DSpace's default limit.
 
@@ -40,9 +46,9 @@ def check_export(columns: list[str], field: str, notify: Notify) -> None:
     )
 
 
-def import_row(field: str, source: Source, additions: Additions, notify: Notify) -> Amended:
+def import_row(field: str, source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """The item's id and its old and new values of the field; or nothing, if none is new."""
-    if not additions:
+    if not predicted:
         return Amended.left_out()
     assert source.header, "the file has been checked to be a table"
     cells = list(zip(source.header.names, source.cells, strict=False))
@@ -52,9 +58,9 @@ def import_row(field: str, source: Source, additions: Additions, notify: Notify)
         if _bare(column) == _bare(field)
         for value in cell.split(JOINER)
     ]
-    record = additions.record
-    subjects = new_terms(additions.subjects, in_any_language)
-    phrases = new_terms(additions.phrases, [*in_any_language, *record.keyphrases, *record.subjects])
+    record = predicted.record
+    subjects = new_terms(predicted.subjects, in_any_language)
+    phrases = new_terms(predicted.phrases, [*in_any_language, *record.keyphrases, *record.subjects])
     terms = [term for term in new_terms(subjects + phrases, []) if _is_importable(term, notify)]
     if not terms:
         return Amended.left_out()

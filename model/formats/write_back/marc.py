@@ -11,9 +11,9 @@ from model.formats.common.marc_fields import MarcField
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
 from model.formats.marc.binary import FIELD_END, RECORD_END, decoded_fields, marc_encoding
-from model.formats.write_back.additions import Additions, Amended, CannotAmendError
 from model.formats.write_back.marc8 import encode_marc8
 from model.formats.write_back.marc_headings import new_fields, place_for
+from model.formats.write_back.terms import Amended, CannotAmendError, PredictedTerms
 
 MAX_RECORD_BYTES = 99_999  # The leader has five digits for the length of the record,
 MAX_FIELD_BYTES = 9_999  # and the directory has four for that of a field.
@@ -28,11 +28,11 @@ class _StoredField:
     data: bytes  # With the mark that ends it.
 
 
-def amend_marc(source: Source, additions: Additions, notify: Notify) -> Amended:
+def amend_marc(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """Puts each new field after the last one whose tag is not greater."""
     data = source.encode(source.text)
     encoding = source.forced_encoding or marc_encoding(data)
-    new = new_fields(decoded_fields(data, encoding), additions)
+    new = new_fields(decoded_fields(data, encoding), predicted)
     if not new:
         return Amended.unchanged(source)
     fields = _stored_fields(data)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from model.formats.common.marc_fields import MarcField
-from model.formats.write_back.additions import Additions, CannotAmendError, Term, new_terms
+from model.formats.write_back.terms import CannotAmendError, PredictedTerms, Term, new_terms
 
 SUBJECT_TAG = "650"  # Subject added entry, topical term.
 PHRASE_TAG = "653"  # Index term, uncontrolled.
@@ -13,22 +13,22 @@ PROVENANCE_TAG = "883"  # Metadata provenance.
 _LINK_NUMBER = re.compile(r"\d{1,9}")
 
 
-def new_fields(existing: Sequence[MarcField], additions: Additions) -> list[MarcField]:
+def new_fields(existing: Sequence[MarcField], predicted: PredictedTerms) -> list[MarcField]:
     """A 650 for each new subject, a 653 for each new phrase, and an 883 for each of those."""
     tags = {field.tag for field in existing}
     if "200" in tags and "245" not in tags:
         raise CannotAmendError("it is UNIMARC, in which the fields of MARC 21 do not exist")
-    terms = _new_subjects(existing, additions) + _new_phrases(existing, additions)
+    terms = _new_subjects(existing, predicted) + _new_phrases(existing, predicted)
     headings, provenance = [], []
     for number, term in enumerate(terms, start=_highest_link_number(existing) + 1):
         link = ("8", f"{number}\\p")  # The link type p means metadata provenance.
         if term.kind == "subject":  # The second indicator 7 means that $2 names the source.
-            source = [("2", additions.thesaurus or "local"), ("0", term.uri)]
+            source = [("2", predicted.thesaurus or "local"), ("0", term.uri)]
             headings.append(MarcField(SUBJECT_TAG, " 7", [link, ("a", term.text), *source]))
         else:
             headings.append(MarcField(PHRASE_TAG, "  ", [link, ("a", term.text)]))
         # The first indicator 0 means fully machine-generated.
-        process = [("a", additions.model), ("c", f"{term.score:.4f}")]
+        process = [("a", predicted.model), ("c", f"{term.score:.4f}")]
         provenance.append(MarcField(PROVENANCE_TAG, "0 ", [link, *process]))
     return headings + provenance
 
@@ -39,18 +39,18 @@ def place_for(tag: str, tags: Sequence[str]) -> int:
     return earlier[-1] + 1 if earlier else 0
 
 
-def _new_subjects(existing: Sequence[MarcField], additions: Additions) -> list[Term]:
+def _new_subjects(existing: Sequence[MarcField], predicted: PredictedTerms) -> list[Term]:
     """A subject is new unless a controlled heading has its URI or its label."""
     headings = [field for field in _headings(existing) if field.tag != PHRASE_TAG]
     identifiers = [value for field in headings for value in field.values("0", "1")]
     uris = {identifier.removeprefix("(uri)").strip() for identifier in identifiers}
     labels = [label for field in headings for label in field.values("a")]
-    return new_terms((term for term in additions.subjects if term.uri not in uris), labels)
+    return new_terms((term for term in predicted.subjects if term.uri not in uris), labels)
 
 
-def _new_phrases(existing: Sequence[MarcField], additions: Additions) -> list[Term]:
+def _new_phrases(existing: Sequence[MarcField], predicted: PredictedTerms) -> list[Term]:
     labels = [label for field in _headings(existing) for label in field.values("a")]
-    return new_terms(additions.phrases, [*labels, *additions.record.keyphrases])
+    return new_terms(predicted.phrases, [*labels, *predicted.record.keyphrases])
 
 
 def _headings(fields: Sequence[MarcField]) -> list[MarcField]:

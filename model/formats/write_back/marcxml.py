@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape
 from model.formats.common.marc_fields import MarcField
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
-from model.formats.write_back.additions import Additions, Amended, CannotAmendError
 from model.formats.write_back.marc_headings import new_fields, place_for
+from model.formats.write_back.terms import Amended, CannotAmendError, PredictedTerms
 from model.formats.xml.tree import parse
 
 # Comments and CDATA are matched only so that tags inside them are passed over.
@@ -25,7 +25,7 @@ _TAG = re.compile(r"""\stag\s*=\s*["']([^"']*)""")
 _NAMESPACE = re.compile(r"""\sxmlns(?::[\w.-]+)?\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
-def amend_marcxml(source: Source, additions: Additions, notify: Notify) -> Amended:
+def amend_marcxml(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """Puts each new field after the last one whose tag is not greater."""
     xml = source.text
     elements = [match for match in _FIELD.finditer(xml) if match["name"]]
@@ -33,7 +33,7 @@ def amend_marcxml(source: Source, additions: Additions, notify: Notify) -> Amend
     if not datafields:
         raise CannotAmendError("it is not a MARC record")
     tags = [_tag(element) for element in elements]
-    new = new_fields(_existing_fields(source.readable(xml)), additions)
+    new = new_fields(_existing_fields(source.readable(xml)), predicted)
 
     insertions: dict[int, str] = {}
     for field in new:

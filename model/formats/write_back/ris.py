@@ -5,16 +5,16 @@ import io
 from model.formats.citations.tagged import RIS
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
-from model.formats.write_back.additions import (
-    Additions,
+from model.formats.write_back.terms import (
     Amended,
+    PredictedTerms,
     as_source_text,
     encodable_terms,
     new_terms,
 )
 
 
-def amend_ris(source: Source, additions: Additions, notify: Notify) -> Amended:
+def amend_ris(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """Puts one line for each new subject and phrase just before the `ER` that ends the record."""
     *lines, last_line = io.StringIO(source.text, newline="")
     # The record's keywords have been split at commas, which the label of a subject may hold.
@@ -23,8 +23,8 @@ def amend_ris(source: Source, additions: Additions, notify: Notify) -> Amended:
         for line in lines
         if (tag := RIS.tag.match(line)) and tag[1] == "KW"
     ]
-    existing = [*additions.record.keyphrases, *whole_keywords]
-    terms = new_terms(additions.subjects + additions.phrases, existing)
+    existing = [*predicted.record.keyphrases, *whole_keywords]
+    terms = new_terms(predicted.subjects + predicted.phrases, existing)
     line_end = lines[0].removeprefix(lines[0].rstrip("\r\n"))
     new_lines = [f"KW  - {term.text}{line_end}" for term in encodable_terms(terms, source, notify)]
     new_text = as_source_text("".join(new_lines), source)

@@ -9,14 +9,14 @@ from model.formats.common.columns import Header
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
 from model.formats.tables.header import NO_SEPARATOR
-from model.formats.write_back.additions import (
-    Additions,
+from model.formats.write_back.cells import JOINER, csv_line, joined, without_formulas
+from model.formats.write_back.terms import (
     Amended,
+    PredictedTerms,
     as_source_text,
     encodable_terms,
     new_terms,
 )
-from model.formats.write_back.cells import JOINER, csv_line, joined, without_formulas
 
 PRESENT, ABSENT, MODEL = "hyans_present", "hyans_absent", "hyans_model"
 SUBJECTS, SUBJECT_URIS = "hyans_subjects", "hyans_subject_uris"
@@ -25,14 +25,14 @@ _MODEL_ID = re.compile(r"\S+-[\da-f]{12}$")
 _LINE = re.compile(r"[^\r\n]+")
 
 
-def amend_table(source: Source, additions: Additions, notify: Notify) -> Amended:
+def amend_table(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
     """Every readable row gets our columns, empty or not, and so does every header beside it.
 
     If an earlier pass left them, new terms are added to what they hold.
     """
     header = source.header
     assert header, "every row of a table has its header"
-    columns = [PRESENT, ABSENT, *([SUBJECTS, SUBJECT_URIS] if additions.thesaurus else []), MODEL]
+    columns = [PRESENT, ABSENT, *([SUBJECTS, SUBJECT_URIS] if predicted.thesaurus else []), MODEL]
     missing = [column for column in columns if column not in header.names]
     source = replace(
         source,
@@ -48,7 +48,7 @@ def amend_table(source: Source, additions: Additions, notify: Notify) -> Amended
         notify("it is left as it was, as cells of its own lie under the columns of hyans")
         return Amended.unchanged(source)
 
-    changes = _changed_cells(cells, source, additions, notify)
+    changes = _changed_cells(cells, source, predicted, notify)
     row = _with_cells(source, header, changes, missing)
     return replace(Amended.with_text(source, row), gained=bool(changes))
 
@@ -68,18 +68,18 @@ def _with_cells(source: Source, header: Header, changes: dict[str, str], added: 
 
 
 def _changed_cells(
-    cells: dict[str, str], source: Source, additions: Additions, notify: Notify
+    cells: dict[str, str], source: Source, predicted: PredictedTerms, notify: Notify
 ) -> dict[str, str]:
     """The new content of those of our cells that gain something."""
 
     def values(column: str) -> list[str]:
         return [value.removeprefix("'") for value in cells.get(column, "").split(JOINER)]
 
-    record = additions.record
+    record = predicted.record
     texts = [*record.keyphrases, *record.subjects, *values(PRESENT), *values(ABSENT)]
     uris = {*record.subjects, *values(SUBJECT_URIS)}
-    phrases = encodable_terms(new_terms(additions.phrases, texts), source, notify)
-    subjects = new_terms(additions.subjects, record.subjects)
+    phrases = encodable_terms(new_terms(predicted.phrases, texts), source, notify)
+    subjects = new_terms(predicted.subjects, record.subjects)
     subjects = encodable_terms([term for term in subjects if term.uri not in uris], source, notify)
     new_values = {
         PRESENT: [term.text for term in phrases if term.kind == "present"],
@@ -92,7 +92,7 @@ def _changed_cells(
         for column, new in new_values.items()
         if new
     }
-    return changes | {MODEL: additions.model} if changes else {}
+    return changes | {MODEL: predicted.model} if changes else {}
 
 
 def _with_wider_headers(text: str, source: Source, header: Header, columns: list[str]) -> str:

@@ -16,7 +16,7 @@ _DECODED_LETTER = re.compile("[^\0-\x7f\udc80-\udcff]")  # Neither ASCII nor an 
 
 
 class CannotAmendError(HyansError):
-    """One record cannot take its additions, and is to be left as it was."""
+    """One record cannot take its new terms, and is to be left as it was."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
-class Additions:
+class PredictedTerms:
     """The model's terms for one record. There are none if it was skipped or unreadable."""
 
     record: Record
@@ -64,7 +64,7 @@ class Amended:
 
 
 # Writes one record back in its own format. Raises CannotAmendError.
-Amend = Callable[[Source, Additions, Notify], Amended]
+Amend = Callable[[Source, PredictedTerms, Notify], Amended]
 
 
 def new_terms(terms: Iterable[Term], existing: Iterable[str]) -> list[Term]:

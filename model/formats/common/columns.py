@@ -23,6 +23,7 @@ _USUAL_NAMES = {
     "subjectyso subjectfast subjectother subjectheadings meshterms mesh descriptors",
 }
 _COLUMNS = {field: names.split() for field, names in _USUAL_NAMES.items()}
+OUR_PREFIX = "hyans_"  # Of the columns that writing back adds.
 _DECORATION = re.compile(r"^\W*dc(?:terms)?[\W_]|\[[\w *-]*\]\s*$|[\W_]")
 
 
@@ -30,10 +31,11 @@ _DECORATION = re.compile(r"^\W*dc(?:terms)?[\W_]|\[[\w *-]*\]\s*$|[\W_]")
 class Header:
     """The row of a table that names its columns."""
 
-    index: int  # Of its line, from 0.
+    index: int  # Of its first line, from 0.
     separator: str  # Empty in a workbook.
     names: list[str]
     layout: Layout[int]  # Its places are the positions of columns.
+    line_count: int = 1  # A name in quotes may hold line breaks.
 
 
 def plain_name(name: str) -> str:

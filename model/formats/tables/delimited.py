@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from model.formats.common.columns import Header
+from model.formats.common.columns import OUR_PREFIX, Header
 from model.formats.common.cursor import MAX_ROW_CHARACTERS, Cursor
 from model.formats.common.input_file import InputFile
 from model.formats.common.rows import BadRowError, Row, bad_row
@@ -44,7 +44,7 @@ def tsv_rows(file: InputFile) -> Iterator[Row]:
 
 def _rows(separators: str, file: InputFile) -> Iterator[Row]:
     header = find_header(file.head(), separators, file.names)
-    for _ in range(header.index + 1):
+    for _ in range(header.index + header.line_count):
         file.cursor.read_line()
     lines = _Lines(file.cursor)
     while lines.remain():
@@ -137,7 +137,9 @@ def _are_rows(lines: list[str], header: Header) -> bool:
     # In a cell's own text a space or a thousand follows a comma, and a tab indents a line.
     between_cells = re.compile(rf"(?!^){re.escape(header.separator)}(?! |(?<=\d,)\d{{3}}\b)")
     first, *others = [between_cells.split(line) for line in lines if line.strip()]
-    width, begins_with_id = len(header.names), " " not in first[0]
+    # Writing back widens the header, but not a row with an open quote.
+    width = sum(not name.startswith(OUR_PREFIX) for name in header.names)
+    begins_with_id = " " not in first[0]
 
     def is_row(cells: list[str]) -> bool:
         return len(cells) >= width and not (begins_with_id and " " in cells[0])

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from model.formats.common.columns import Header, plain_name, usual_columns
@@ -112,10 +113,21 @@ def _known_columns(header: Header) -> int:
 
 
 def _possible_headers(head: str, separators: str, names: FieldNames) -> Iterator[Header]:
-    for index, line in enumerate(islice(io.StringIO(head, newline=""), SEARCHED_LINES)):
+    lines = [line[:20_000] for line in islice(io.StringIO(head, newline=""), SEARCHED_LINES)]
+    for index in range(len(lines)):
         for separator in separators:
-            cells = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True))
-            yield header_of(index, separator if len(cells) > 1 else NO_SEPARATOR, cells, names)
+            cells, line_count = _first_row(lines[index:], separator)
+            header = header_of(index, separator if len(cells) > 1 else NO_SEPARATOR, cells, names)
+            yield replace(header, line_count=line_count)
+
+
+def _first_row(lines: list[str], separator: str) -> tuple[list[str], int]:
+    """Its cells, and how many lines it takes: several only if its quotes are well formed."""
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(rows), rows.line_num
+    except csv.Error:
+        return next(csv.reader(lines[:1], delimiter=separator, skipinitialspace=True)), 1
 
 
 def _position(cells: list[str], name: str) -> int | None:
@@ -128,7 +140,7 @@ def _position(cells: list[str], name: str) -> int | None:
 
 
 def _rows_below(head: str, header: Header) -> list[list[str]]:
-    lines = islice(io.StringIO(head, newline=""), header.index + 1, None)
+    lines = islice(io.StringIO(head, newline=""), header.index + header.line_count, None)
     with suppress(csv.Error):
         rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
         return list(islice((row for row in rows if any(row)), 5))

@@ -1,6 +1,7 @@
 """Adds columns of our own to a table, after the columns that it has."""
 
 import csv
+import io
 import re
 from dataclasses import replace
 from itertools import zip_longest
@@ -22,7 +23,7 @@ PRESENT, ABSENT, MODEL = "hyans_present", "hyans_absent", "hyans_model"
 SUBJECTS, SUBJECT_URIS = "hyans_subjects", "hyans_subject_uris"
 
 _MODEL_ID = re.compile(r"\S+-[\da-f]{12}$")
-_LINE = re.compile(r"[^\r\n]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 def amend_table(source: Source, predicted: PredictedTerms, notify: Notify) -> Amended:
@@ -40,6 +41,8 @@ def amend_table(source: Source, predicted: PredictedTerms, notify: Notify) -> Am
         after=_with_wider_headers(source.after, source, header, missing),
     )
     if not source.cells:  # The row is unreadable, so nobody knows where its last column ends.
+        if source.text.count('"') % 2:
+            notify("other programs will take the next rows for part of it; close its quote first")
         return Amended.unchanged(source)
 
     cells = dict(zip(header.names, source.cells, strict=False))
@@ -48,29 +51,41 @@ def amend_table(source: Source, predicted: PredictedTerms, notify: Notify) -> Am
         notify("it is left as it was, as cells of its own lie under the columns of hyans")
         return Amended.unchanged(source)
 
-    changes = _changed_cells(cells, source, predicted, notify)
-    row = _with_cells(source, header, changes, missing)
-    return replace(Amended.with_text(source, row), gained=bool(changes))
+    gains = _new_values(cells, source, predicted, notify)
+    row = _with_gains(source, header, gains, missing)
+    return replace(Amended.with_text(source, row), gained=bool(gains))
 
 
-def _with_cells(source: Source, header: Header, changes: dict[str, str], added: list[str]) -> str:
-    """The row's text with these changes, and with a cell for each added column."""
+def _with_gains(source: Source, header: Header, gains: dict[str, str], added: list[str]) -> str:
+    """The row's text with these new values, and with a cell for each added column."""
+
+    def extended(column: str, cell: str) -> str:
+        if column not in gains:
+            return cell
+        new = as_source_text(gains[column], source)
+        return f"{cell}{JOINER}{new}" if cell and column != MODEL else new
+
     row, cell_count = source.text.rstrip("\r\n"), len(source.cells)
     line_end = source.text.removeprefix(row)
     # The row is written anew only if a cell of it changes, or its one cell may now need quotes.
-    if changes.keys() & header.names or header.separator == NO_SEPARATOR:
-        columns_and_cells = zip_longest(header.names, source.cells, fillvalue="")
-        cells = [changes.get(column, cell) for column, cell in columns_and_cells]
-        row = as_source_text(csv_line(cells, _separator(header), line_end=""), source)
-        cell_count = len(cells)
-    new_cells = [as_source_text(changes.get(column, ""), source) for column in added]
+    if gains.keys() & header.names or header.separator == NO_SEPARATOR:
+        columns_and_cells = zip_longest(header.names, _exact_cells(source), fillvalue="")
+        cells = [extended(column, cell) for column, cell in columns_and_cells]
+        row, cell_count = csv_line(cells, _separator(header), line_end=""), len(cells)
+    new_cells = [extended(column, "") for column in added]
     return _with_more_cells(row, cell_count, header, new_cells) + line_end
 
 
-def _changed_cells(
+def _exact_cells(source: Source) -> list[str]:
+    """The row's cells with the file's own bytes, of which the reader replaced any invalid ones."""
+    originals = iter(_NOT_ASCII.findall(source.text))
+    return [_NOT_ASCII.sub(lambda _: next(originals), cell) for cell in source.cells]
+
+
+def _new_values(
     cells: dict[str, str], source: Source, predicted: PredictedTerms, notify: Notify
 ) -> dict[str, str]:
-    """The new content of those of our cells that gain something."""
+    """What our cells gain, by column."""
 
     def values(column: str) -> list[str]:
         return [value.removeprefix("'") for value in cells.get(column, "").split(JOINER)]
@@ -87,25 +102,22 @@ def _changed_cells(
         SUBJECTS: [term.text for term in subjects],
         SUBJECT_URIS: [term.uri for term in subjects],
     }
-    changes = {
-        column: JOINER.join(filter(None, [cells.get(column), without_formulas(joined(new))]))
-        for column, new in new_values.items()
-        if new
-    }
-    return changes | {MODEL: predicted.model} if changes else {}
+    gains = {column: without_formulas(joined(new)) for column, new in new_values.items() if new}
+    return gains | {MODEL: predicted.model} if gains else {}
 
 
 def _with_wider_headers(text: str, source: Source, header: Header, columns: list[str]) -> str:
     """Text from between the rows. The header recurs in it where files were joined."""
-
-    def widened(line: re.Match[str]) -> str:
-        bare = source.readable(line[0]).lstrip("\ufeff\x1a")
-        cells = next(csv.reader([bare], delimiter=header.separator, skipinitialspace=True), [])
-        if [cell.strip() for cell in cells] != header.names:
-            return line[0]
-        return _with_more_cells(line[0], len(cells), header, columns)
-
-    return _LINE.sub(widened, text)
+    lines = list(io.StringIO(text, newline=""))
+    for last in range(header.line_count - 1, len(lines)):
+        row = "".join(lines[last + 1 - header.line_count : last + 1])
+        bare = io.StringIO(source.readable(row).lstrip("\ufeff\x1a"), newline="")
+        cells = next(csv.reader(bare, delimiter=header.separator, skipinitialspace=True), [])
+        if [cell.strip() for cell in cells] == header.names:
+            line = lines[last].rstrip("\r\n")
+            line_end = lines[last].removeprefix(line)
+            lines[last] = _with_more_cells(line, len(cells), header, columns) + line_end
+    return "".join(lines)
 
 
 def _with_more_cells(row: str, cell_count: int, header: Header, new_cells: list[str]) -> str:

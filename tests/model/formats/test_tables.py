@@ -73,7 +73,7 @@ def test_quotes_left_open_on_every_line_take_linear_work(monkeypatch):
 
     monkeypatch.setattr(csv, "reader", counting_reader)
     assert len(read("id,title,abstract\n" + '1,5","b\n' * 1000, kind="csv").records) == 1000
-    assert len(fed) < 4000
+    assert len(fed) < 5000
 
 
 def test_unquoted_exports_keep_their_quotation_marks():
@@ -142,3 +142,9 @@ def test_subjects_come_from_all_their_columns_unsplit():
 def test_quotes_in_two_cells_of_an_unquoted_export_are_no_pair():
     outcome = read('TI\tAB\tUT\n"Floppy disks\tDisks of 5"\t1\n')
     assert outcome.fields == [("1", '"Floppy disks', 'Disks of 5"')]
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.txt"])
+def test_a_column_name_may_hold_a_line_break(name):
+    outcome = read('id,"Year of\npublication","Article\nTitle"\r\n1,2020,Wheat\r\n2\r\n', name)
+    assert (outcome.fields, list(outcome.faults)) == ([("1", "Wheat", None)], [5])

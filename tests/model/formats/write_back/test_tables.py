@@ -124,3 +124,27 @@ def test_lines_that_cannot_take_our_key_pass_through_and_are_reported():
 def test_other_formats_are_refused_by_name(name, data):
     with pytest.raises(HyansError, match=rf"{name} is in the format \S+, and --write-back can"):
         write_back(data, name)
+
+
+def test_an_open_quote_swallows_no_rows_once_the_table_is_wider():
+    data = b'id,title,note\n1,Rye,"Open\n2,Wheat,n\n3,Disks,3.5"\n4,Oats,n\n'
+    chunk = write_back(written_twice(data, "in.csv"), "in.csv")
+    assert chunk.tally == {"ok": 3, "unreadable": 1}
+    assert "close its quote" in chunk.messages[0]
+
+
+def test_our_columns_follow_a_column_name_with_a_line_break():
+    data = b'title,"Year of\npublication"\r\nWheat,2020\r\n'
+    written = written_twice(data, "in.csv", phrases=["cereals"]).decode()
+    assert rows(written) == [
+        ["title", "Year of\npublication", *OUR_COLUMNS.split(",")],
+        ["Wheat", "2020", "cereals", "", MODEL],
+    ]
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_row_that_is_written_anew_keeps_its_invalid_bytes(encoding):
+    title = b"Caf\xe9 \x81 caf\xc3\xa9"
+    first = write_back(b"title\n" + title + b"\n", "in.csv", ["rye"], encoding=encoding).data
+    second = write_back(first, "in.csv", ["oats"], encoding=encoding).data
+    assert second.splitlines()[1] == title + f",rye||oats,,{MODEL}".encode()

@@ -34,7 +34,12 @@ _AT_LINE_START = r"(?<=[\r\n])[ \t]*@[A-Za-z]+[ \t]*[{(][^\r\n,{}]*,"
 _MARK = re.compile(rf'\\.|[{{}})"]|(?P<next>{_AT_LINE_START})')
 _SIGNATURE = re.compile(r"(?im)^[ \t]*@(?:[a-z]+\s*[{(][^,{}]{,200},\s*[\w-]+\s*=|string\s*[{(])")
 _BARE_VALUE = re.compile(r'[=#]\s*([^\s,#{}()"]+)')
-_COMMENTED_LINE = re.compile(r'(?<=[,}"])[ \t]*(?:(?:\r\n?|\n)[ \t]*%[^\r\n]*)+')
+_COMMENT_OR_MARK = re.compile(r'\\.|[{}"]|(?<=[\s,}"])%')
+_BRACED = re.compile(r"\{[^{}]*\}")
+_BRACED_WITH_COMMA = re.compile(r"\{[^{}]*,[^{}]*\}")
+_COMMA_OUTSIDE_BRACES = re.compile(r",(?!\d|[^{}]*\})")
+# EndNote gives each keyword a line. Programs that wrap a long value indent its further lines.
+_KEYWORD_LINE_END = re.compile(r"(?<![,;\s])[ \t]*(\r\n?|\n)(?=\S)")
 # What follows an entry that a stray brace has closed: another field, or the rest of a value.
 _FURTHER_FIELDS = re.compile(r"\s*+,?\s*+[\w-]++\s*=|[^@%\r\n]{0,10000}\}\s*,")
 _VALUE_MARK = re.compile(r'\\.|[{}"#]')
@@ -76,6 +81,49 @@ def bibtex_rows(file: InputFile) -> Iterator[Row]:
     file.report_unseen(unseen)
 
 
+def without_comments(entry: str) -> str:
+    """Blanks out the `%` comments between an entry's fields, so that all else keeps its place."""
+    depth, is_quoted, at = 0, False, entry.find("{" if entry.rstrip().endswith("}") else "(") + 1
+    pieces = [entry[:at]]
+    while mark := _COMMENT_OR_MARK.search(entry, at):
+        pieces.append(entry[at : mark.start()])
+        piece = mark[0]
+        if piece == "%" and depth == 0 and not is_quoted:
+            line_end = LINE_END.search(entry, mark.start())
+            piece = " " * (line_end.start() - mark.start()) if line_end else piece
+        elif piece == '"' and depth == 0:
+            is_quoted = not is_quoted
+        depth += {"{": 1, "}": -1}.get(piece, 0)
+        pieces.append(piece)
+        at = mark.start() + len(piece)
+    return "".join(pieces) + entry[at:]
+
+
+def keyword_separator(keywords: str) -> str:
+    """What stands between the keywords in a field's content: a comma, unless it shows another."""
+    outside_braces = _BRACED.sub("x", keywords).replace("\\;", "")
+    if ";" in outside_braces:
+        return "; "
+    if "|" in outside_braces:
+        return " | "
+    line_ends: list[str] = _KEYWORD_LINE_END.findall(outside_braces)
+    return line_ends[0] if line_ends and len(line_ends) >= outside_braces.count(",") else ", "
+
+
+def plain_keywords(keywords: str) -> str:
+    """A field's keywords as a plain list, with LaTeX rendered but for a subdivision's `--`."""
+    separator = keyword_separator(keywords)
+    if separator.isspace():
+        keywords = LINE_END.sub("; ", keywords)
+    elif separator == ", " and _BRACED_WITH_COMMA.search(keywords):  # As in `{Child, Preschool}`.
+        keywords = _COMMA_OUTSIDE_BRACES.sub(";", keywords)
+    return "--".join(clean(_on_one_line(part), "title").text for part in keywords.split("--"))
+
+
+def _on_one_line(value: str) -> str:
+    return " ".join(value.split())
+
+
 def _has_field(entry: str, name: str) -> bool:
     return bool(re.search(rf"[\s,]{re.escape(name)}\s*=", entry, re.IGNORECASE))
 
@@ -111,15 +159,10 @@ def _record(text: str, macros: dict[str, str], layout: Layout[str]) -> Record:
     def select(name: str) -> list[str]:
         values = fields.get(name, [])
         if name in layout.keyphrases:  # Only titles and abstracts are cleaned of LaTeX later.
-            return [_plain(value) for value in values]
-        return values
+            return [plain_keywords(value) for value in values]
+        return [_on_one_line(value) for value in values]
 
     return gather(layout, select, first_text(layout.id, select)).choose()
-
-
-def _plain(keywords: str) -> str:
-    """Renders LaTeX, but for the `--` before a subdivision of a heading."""
-    return "--".join(clean(part, "title").text for part in keywords.split("--"))
 
 
 def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
@@ -128,9 +171,9 @@ def _fields(text: str, macros: dict[str, str]) -> dict[str, list[str]]:
     from bibtexparser.splitter import Splitter
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its warnings become errors here.
-    kind, opener, rest = re.split(r"([{(])", text, maxsplit=1)
+    kind, opener, rest = re.split(r"([{(])", without_comments(text), maxsplit=1)
     kind = re.sub(r"[\s-]", "", kind)  # Scopus writes `@Conference paper{`.
-    rest = _COMMENTED_LINE.sub("", rest).replace("\\\\}", "\\\\ }")  # That brace is not escaped.
+    rest = rest.replace("\\\\}", "\\\\ }")  # That brace is not escaped.
     block = Splitter(kind + opener + rest).split().blocks[0]
     if isinstance(block, model.DuplicateFieldKeyBlock):
         block = block.ignore_error_block or block
@@ -157,7 +200,7 @@ def _expanded(value: str, macros: dict[str, str]) -> str:
             from_macros += len(pieces[-1])
     if from_macros > MOST_MACRO_CHARACTERS:
         raise BadRowError(f"its macros expand to over {MOST_MACRO_CHARACTERS:,} characters")
-    return " ".join("".join(pieces).split())
+    return "".join(pieces).strip()
 
 
 def _parts(value: str) -> Iterator[str]:

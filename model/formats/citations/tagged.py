@@ -44,10 +44,17 @@ class TaggedFormat:
             extent = Extent(citation.start, citation.end)
             if extent.end - extent.start > MAX_ROW_CHARACTERS:
                 yield bad_row(citation.line, TOO_LONG)
-            elif citation.is_cut_short:
+            elif citation.is_left_open and (
+                file.cursor.damage or not citation.ends_with_line_end()
+            ):
                 why = f"the record is cut short: its {self.closer} line is missing"
                 yield bad_row(citation.line, why, extent=extent)
             else:
+                if citation.is_left_open:
+                    file.notify(
+                        f"the last record, at line {citation.line}, has no {self.closer} line, "
+                        "so the file may have been cut short"
+                    )
                 yield Row(citation.line, partial(_record, citation.values, layout), extent)
         if not found:
             raise UnreadableFileError(f"it is not {self.title}")
@@ -70,14 +77,14 @@ class TaggedFormat:
                 citation = _Citation(number, extent.start)
             if not citation or not line.strip():
                 continue
-            citation.end = extent.end
+            citation.end, citation.last_line = extent.end, line
             if citation.end - citation.start <= MAX_ROW_CHARACTERS:
                 citation.add(tag, line[start.end() :] if start else line, self.listed)
             if tag and tag == self.closer:
                 yield citation
                 citation = None
         if citation:
-            citation.is_cut_short = self.closer is not None
+            citation.is_left_open = self.closer is not None
             yield citation
 
     def _can_open(self, tag: str) -> bool:
@@ -97,9 +104,13 @@ class _Citation:
     line: int
     start: int
     end: int = 0
-    is_cut_short: bool = False
+    is_left_open: bool = False  # The file ends before its closing tag, which people leave out.
+    last_line: str = ""
     values: dict[str, list[list[str]]] = field(default_factory=dict)  # By tag: each one's lines.
     _tag: str = ""
+
+    def ends_with_line_end(self) -> bool:
+        return self.last_line.endswith(("\n", "\r"))
 
     def add(self, tag: str | None, text: str, listed: tuple[str, ...]) -> None:
         """Starts a value, or goes on with the last one if the line has no tag."""

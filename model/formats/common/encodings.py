@@ -13,6 +13,7 @@ from model.formats.common.unpacking import unpacked, with_head
 BYTE_ORDER_MARK = "\ufeff"
 MARC_8 = "marc-8"  # Not a codec: only the reader of binary MARC knows it.
 BYTES_AS_TEXT = "latin-1"  # One character a byte, so that binary files can be cut like text.
+ENCODING_REMEDY = "if letters look wrong, name the file's encoding with --encoding"
 
 _MARKS = {  # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
     rb"\xff\xfe\0\0": "utf-32-le",
@@ -89,12 +90,13 @@ class TextDecoder:
                 yield decoder.decode(chunk, final=not chunk)
 
     def _report_invalid_bytes(self) -> None:
-        remedy = "if letters look wrong, name the file's encoding with --encoding"
         self.is_windows_1252 = self._is_guess and self.encoding == "utf-8"
         if self.is_windows_1252:
-            self._notify(f"not all UTF-8, so read as Windows-1252; {remedy}")
+            self._notify(f"not all UTF-8, so read as Windows-1252; {ENCODING_REMEDY}")
         else:
-            self._notify(f"some bytes are not valid {self.encoding} and were replaced; {remedy}")
+            self._notify(
+                f"some bytes are not valid {self.encoding} and were replaced; {ENCODING_REMEDY}"
+            )
 
 
 def _guess(head: bytes) -> str:

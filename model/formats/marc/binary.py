@@ -9,8 +9,7 @@ from functools import partial
 from html import unescape
 from typing import TYPE_CHECKING
 
-from model.formats.common.cursor import Cursor
-from model.formats.common.encodings import BYTES_AS_TEXT, MARC_8
+from model.formats.common.encodings import BYTES_AS_TEXT, ENCODING_REMEDY, MARC_8
 from model.formats.common.input_file import InputFile
 from model.formats.common.layouts import FieldNames
 from model.formats.common.marc_fields import MarcField, marc_record
@@ -36,21 +35,22 @@ def marc_rows(file: InputFile) -> Iterator[Row]:
     cursor, number = file.cursor, 0
     if "\x1e" not in file.head() and not re.match(r"\d{5}[a-z]", file.head()):
         raise UnreadableFileError("it is not binary MARC")
+    is_encoding_named = file.forced_encoding is not None
     while cursor.seek(_RECORD_START):
-        number += 1
-        yield _row(cursor, number, file)
-
-
-def _row(cursor: Cursor, number: int, file: InputFile) -> Row:
-    start = cursor.consumed
-    cursor.mark()
-    cursor.pass_over(_RECORD_END)
-    try:
-        data = cursor.since_mark().encode(BYTES_AS_TEXT)
-    except BadRowError as error:
-        return bad_row(number, str(error))
-    read = partial(_record, data, file.names, file.forced_encoding)
-    return Row(number, read, cursor.extent_from(start))
+        number, start = number + 1, cursor.consumed
+        cursor.mark()
+        cursor.pass_over(_RECORD_END)
+        try:
+            data = cursor.since_mark().encode(BYTES_AS_TEXT)
+        except BadRowError as error:
+            yield bad_row(number, str(error))
+            continue
+        # Some systems export Latin-1 under the same leader, and most of it is valid MARC-8.
+        if not is_encoding_named and not data.isascii() and marc_encoding(data) == MARC_8:
+            file.notify(f"not UTF-8, so read as MARC-8; {ENCODING_REMEDY}")
+            is_encoding_named = True
+        read = partial(_record, data, file.names, file.forced_encoding)
+        yield Row(number, read, cursor.extent_from(start))
 
 
 def parse_marc(data: bytes) -> "pymarc.Record":

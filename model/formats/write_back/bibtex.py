@@ -8,6 +8,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from model.formats.citations.bibtex import (
+    LAYOUT,
+    keyword_separator,
+    plain_keywords,
+    without_comments,
+)
+from model.formats.common.labels import split_labels
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
 from model.formats.write_back.terms import (
@@ -17,13 +24,15 @@ from model.formats.write_back.terms import (
     as_source_text,
     encodable_terms,
     new_terms,
+    with_parts,
 )
 
 _OPENING = re.compile(r"\s*@\s*\w+\s*[{(][^,]*,")  # The type, the citation key and its comma.
-_FIELD_NAME = re.compile(r"(?:\s|%[^\r\n]*)*+(?P<name>[^\s=,{}\"]+)\s*=\s*")
+_FIELD_NAME = re.compile(r"\s*(?P<name>[^\s=,{}\"]+)\s*=\s*")
 _STRUCTURE = re.compile(r'\\[{}"]|[{}",]')
 _SPACE_BEFORE_FIELD = re.compile(r"[ \t]*((?:\r\n?|\n)[ \t]*)")
-_KEYWORD = re.compile(r"(?:\{[^{}]*\}|[^,;])+")  # Braces keep a comma inside one keyword.
+_KEYWORD = re.compile(r"(?:\{[^{}]*\}|[^,;|\r\n])+")  # Braces keep a comma inside one keyword.
+_DOUBLE_BRACED_LIST = re.compile(r"\{\{[^{};]*;[^{}]*\}\}")  # As Web of Science writes it.
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -44,19 +53,24 @@ def amend_bibtex(source: Source, predicted: PredictedTerms, notify: Notify) -> A
     opening = _OPENING.match(entry)
     if not opening:
         raise CannotAmendError("no comma follows its citation key")
-    fields = [field for field in _fields(entry, opening.end()) if field.name == "keywords"]
-
-    existing = [keyword for field in fields for keyword in _keywords(source.readable(field.value))]
-    terms = new_terms(predicted.subjects + predicted.phrases, predicted.record.keyphrases)
+    fields = list(_fields(without_comments(entry), opening.end()))
+    existing = [
+        keyword
+        for field in fields
+        if field.name in LAYOUT.keyphrases
+        for keyword in _keywords(source.readable(field.value))
+    ]
+    existing += with_parts(predicted.record.keyphrases)  # These have their macros expanded.
+    terms = new_terms(predicted.subjects + predicted.phrases, existing)
     terms = encodable_terms(terms, source, notify)
     terms = [replace(term, text=_in_latex(term.text)) for term in terms]
-    terms = new_terms(terms, existing)
+    terms = new_terms(terms, existing)  # An earlier pass wrote them in this form.
     if not terms:
         return Amended.unchanged(source)
 
     keywords = [term.text for term in terms]
-    if fields:
-        at, new = _extension(fields[0], keywords)
+    if old := next((field for field in fields if field.name == "keywords"), None):
+        at, new = _extension(old, keywords)
     else:  # Straight after the key is the one place where no comma can be missing.
         space = _SPACE_BEFORE_FIELD.match(entry, opening.end())
         at, new = (
@@ -91,22 +105,22 @@ def _next_comma(entry: str, start: int, last: int) -> int:
 
 
 def _keywords(value: str) -> list[str]:
-    """The keywords in a value, whether commas part them or only semicolons do."""
+    """All that could be a keyword in a field's value, whatever stands between them."""
     content = value[1:-1] if value.endswith(("}", '"')) else value
-    return _KEYWORD.findall(content) + content.split(";")
+    return _KEYWORD.findall(content) + with_parts(split_labels([plain_keywords(content)]))
 
 
 def _extension(field: _Field, keywords: list[str]) -> tuple[int, str]:
     """Where to insert what, so that the field goes on with the separator that it uses."""
-    outside_braces = re.sub(r"\{[^{}]*\}", "", field.value[1:-1])
-    separator = "; " if ";" in outside_braces else ", "
-    listed = separator.join(keywords)
     if not field.value.endswith(("}", '"')):  # A macro, to which `#` joins more text.
-        return field.end, f" # {{{separator}{listed}}}"
-    content = field.value[1:-1].strip()
-    if not content:
-        return field.end - 1, listed
-    return field.end - 1, (" " if content.endswith((",", ";")) else separator) + listed
+        return field.end, f" # {{, {', '.join(keywords)}}}"
+    brackets = 2 if _DOUBLE_BRACED_LIST.fullmatch(field.value) else 1
+    content = field.value[brackets:-brackets].strip()
+    separator = keyword_separator(content)
+    listed = separator.join(keywords)
+    if content:
+        listed = (" " if content.endswith((",", ";", "|")) else separator) + listed
+    return field.end - brackets, listed
 
 
 def _in_latex(text: str) -> str:

@@ -16,6 +16,7 @@ from model.formats.write_back.terms import (
     PredictedTerms,
     Term,
     new_terms,
+    with_parts,
 )
 
 ROWS_IN_AN_IMPORT = 1000  # DSpace's default limit.
@@ -60,7 +61,8 @@ def import_row(field: str, source: Source, predicted: PredictedTerms, notify: No
     ]
     record = predicted.record
     subjects = new_terms(predicted.subjects, in_any_language)
-    phrases = new_terms(predicted.phrases, [*in_any_language, *record.keyphrases, *record.subjects])
+    existing = [*in_any_language, *with_parts(record.keyphrases), *record.subjects]
+    phrases = new_terms(predicted.phrases, existing)
     terms = [term for term in new_terms(subjects + phrases, []) if _is_importable(term, notify)]
     if not terms:
         return Amended.left_out()
@@ -71,6 +73,8 @@ def import_row(field: str, source: Source, predicted: PredictedTerms, notify: No
     if len(source.cells) < len(source.header.names) and not source.text.endswith(("\n", "\r")):
         raise CannotAmendError("the file ends within its row, so old values may be missing")
     old_values = [cell for column, cell in cells if column == field and cell.strip()]
+    if "\ufffd" in "".join(old_values) and "\ufffd" not in source.text:
+        raise CannotAmendError("its old values cannot be decoded, and the import would garble them")
     values = JOINER.join([*old_values, *(term.text for term in terms)])
     return Amended(csv_line([item_id, values]).encode(), gained=True)
 

@@ -3,8 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from model.formats.common.labels import split_headings
 from model.formats.common.marc_fields import MarcField
-from model.formats.write_back.terms import CannotAmendError, PredictedTerms, Term, new_terms
+from model.formats.write_back.terms import (
+    CannotAmendError,
+    PredictedTerms,
+    Term,
+    new_terms,
+    with_parts,
+)
 
 SUBJECT_TAG = "650"  # Subject added entry, topical term.
 PHRASE_TAG = "653"  # Index term, uncontrolled.
@@ -49,8 +56,13 @@ def _new_subjects(existing: Sequence[MarcField], predicted: PredictedTerms) -> l
 
 
 def _new_phrases(existing: Sequence[MarcField], predicted: PredictedTerms) -> list[Term]:
-    labels = [label for field in _headings(existing) for label in field.values("a")]
-    return new_terms(predicted.phrases, [*labels, *predicted.record.keyphrases])
+    """A phrase is new unless a heading has it. Only in 653 may commas part several terms."""
+    labels = []
+    for field in _headings(existing):
+        values = field.values("a")
+        labels += with_parts(values) if field.tag == PHRASE_TAG else values
+        labels += split_headings(values)
+    return new_terms(predicted.phrases, labels)
 
 
 def _headings(fields: Sequence[MarcField]) -> list[MarcField]:

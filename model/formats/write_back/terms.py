@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from model.errors import HyansError
+from model.formats.common.labels import split_labels
 from model.formats.common.rows import Notify
 from model.formats.common.source import Source
 from model.record import Record
@@ -76,6 +77,15 @@ def new_terms(terms: Iterable[Term], existing: Iterable[str]) -> list[Term]:
             seen.add(identity)
             new.append(term)
     return new
+
+
+def with_parts(keywords: Iterable[str]) -> list[str]:
+    """Each keyword, and each item of those that may be lists, such as "wheat, roots".
+
+    Readers split a record's only keyword at its commas, but not one of several. What a record
+    is taken to have must not depend on that, or a second pass would add the items.
+    """
+    return [text for keyword in keywords for text in (keyword, *split_labels([keyword]))]
 
 
 def encodable_terms(terms: Iterable[Term], source: Source, notify: Notify) -> list[Term]:

@@ -147,3 +147,30 @@ def test_macros_cannot_double_without_end():
     outcome = read(f'@string{{m0 = "wheat"}}\n{macros}@book{{a, title = {{A}}}}')
     assert outcome.ids == ["a"]
     assert "macros expand to over" in outcome.faults[16]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n\r\n", "\n\x1a"])
+def test_a_last_record_without_er_is_read_with_a_notice(end):
+    outcome = read(RIS[: RIS.rindex("ER  -")].rstrip() + end)
+    assert (outcome.fields, outcome.faults) == (BOTH, {})
+    assert "has no ER line" in outcome.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("value", "keywords"),
+    [
+        (
+            "{Humans\r\nChild, Preschool\r\nDeep roots}",
+            ("Humans", "Child, Preschool", "Deep roots"),
+        ),
+        ("{deep\n    roots}", ("deep roots",)),
+        ("{rye, oats, deep\nroots}", ("rye", "oats", "deep roots")),
+        ("{rye,\noats,\ndeep roots}", ("rye", "oats", "deep roots")),
+        ("{{Child, Preschool}, rye}", ("Child, Preschool", "rye")),
+        ('"rye, 5% oats" % a remark\n', ("rye", "5% oats")),
+        ("{rye}, % a remark, and more\n year = 2020", ("rye",)),
+    ],
+)
+def test_bibtex_keywords_as_programs_and_people_list_them(value, keywords):
+    (record,) = read(f"@misc{{a%20b, title = {{Wheat}}, keywords = {value}}}", "in.bib").records
+    assert (record.id, record.keyphrases) == ("a%20b", keywords)

@@ -96,3 +96,9 @@ def test_a_field_that_the_export_lacks_comes_with_a_warning():
 def test_an_import_that_could_not_work_is_refused(data, field, cause):
     with pytest.raises(HyansError, match=cause):
         write_back(data, "in.csv", into=field)
+
+
+def test_old_values_that_cannot_be_decoded_are_not_imported_garbled():
+    data = exported([[ITEM, "123/4", "Wheat", "", "R?e"]]).replace(b"?", b"\x81")
+    chunk = write_back(data, "in.csv", into=FIELD)
+    assert (chunk.data.count(b"\n"), chunk.tally) == (1, {"not_written": 1})

@@ -167,3 +167,17 @@ def test_what_marc8_lacks_is_spelt_plainly_or_by_reference_and_only_once():
     written = written_twice(in_marc8(record()).as_marc(), "in.mrc", phrases=phrases)
     (after,) = pymarc.MARCReader(written)
     assert [one["a"] for one in after.get_fields("653")] == ["Bose-Einstein's gas", "P &#x2260; NP"]
+
+
+@pytest.mark.parametrize("heading", [field("653", a="rye, oats"), field("650", a="Rye--Oats.")])
+def test_the_parts_of_a_heading_are_added_by_neither_pass(heading):
+    written = written_twice(record(heading).as_marc(), "in.mrc", phrases=["rye", "oats", "wheat"])
+    (after,) = pymarc.MARCReader(written)
+    assert [one["a"] for one in after.get_fields("653") if "8" in one] == ["wheat"]
+
+
+def test_marc8_beyond_ascii_is_named_once_since_it_may_be_latin_1():
+    data = in_marc8(record(field("500", a="Müller"))).as_marc() * 2
+    (notice,) = write_back(data, "in.mrc").messages
+    assert "read as MARC-8" in notice
+    assert write_back(data, "in.mrc", encoding="marc-8").messages == []

@@ -89,13 +89,17 @@ def test_a_phrase_that_the_encoding_cannot_hold_is_named_and_left_out():
         ("{}", "{wheat, oats}"),
         ("{rye; Wheat}", "{rye; Wheat; oats}"),
         ("{rye,}", "{rye, wheat, oats}"),
+        ("{Wheat\nChild, Preschool}", "{Wheat\nChild, Preschool\noats}"),
+        ("{{rye; Wheat}}", "{{rye; Wheat; oats}}"),
+        ("{rye | Wheat}", "{rye | Wheat | oats}"),
+        ('"rye" % a remark, too', '"rye, wheat, oats" % a remark, too'),
         ("cereals", "cereals # {, wheat, oats}"),
         ('cereals # ", {O}ats"', 'cereals # ", {O}ats, wheat"'),
     ],
 )
 def test_bibtex_keywords_go_on_in_their_own_style(value, extended):
     entry = "@misc{key,\n  title = {Wheat},\n  keywords = %s\n}\n"
-    written = write_back((entry % value).encode(), "in.bib", ["wheat", "oats"]).data
+    written = written_twice((entry % value).encode(), "in.bib", phrases=["wheat", "oats"])
     assert written.decode() == entry % extended
 
 
@@ -105,3 +109,22 @@ def test_latex_in_a_phrase_cannot_break_its_entry():
     (entry,) = bibtexparser.parse_string(written.decode()).entries
     assert entry["title"] == "Wheat"
     assert entry["keywords"].startswith("set \\textbraceleft{}x, C:\\textbackslash{}dos, 100\\%")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("in.ris", "TY  - JOUR\nTI  - Wheat\nKW  - deep roots, rye\nER  - \n"),
+        ("in.bib", "@misc{key, title = {Wheat}, keyword = {deep roots, rye}}"),
+        ("in.bib", "@misc{key, title = {Wheat}, author_keywords = {deep roots; rye}}"),
+    ],
+)
+def test_the_items_of_a_list_of_keywords_are_added_by_neither_pass(name, text):
+    written = written_twice(text.encode(), name, phrases=["rye", "oats", "deep roots"]).decode()
+    assert [written.count(phrase) for phrase in ("rye", "oats", "deep roots")] == [1, 1, 1]
+
+
+def test_a_record_without_er_gains_its_keywords_after_its_last_line():
+    record = "TY  - JOUR\nAB  - Deep roots\nhelp wheat.\n"
+    written = written_twice(f"{record}\n{record}".encode(), "in.ris", phrases=["oats"])
+    assert written.decode() == f"{record}KW  - oats\n\n{record}KW  - oats\n"

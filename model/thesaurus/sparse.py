@@ -68,5 +68,5 @@ def highest(values: NDArray[Any], count: int) -> Ints:
     if len(sample) <= 4 * count:
         return values.argpartition(-count)[-count:]
     # What is not among the highest of a sample is not among the highest of all.
-    contenders = (values >= np.partition(sample, -count)[-count]).nonzero()[0]
+    contenders: Ints = (values >= np.partition(sample, -count)[-count]).nonzero()[0]
     return contenders[values[contenders].argpartition(-count)[-count:]]

@@ -49,5 +49,7 @@ class Options(BaseModel):
         True, description="False runs the model on text judged not to be English."
     )
     explain: bool = Field(
-        False, description="Adds to each phrase the five spans that attention weighed most."
+        False,
+        description="Adds to each phrase up to five words of the record that speak most for it, "
+        "each with its share.",
     )

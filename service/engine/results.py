@@ -20,7 +20,7 @@ class Span(TypedDict):
 
 
 class Evidence(Span):
-    """A word that attention weighed, with its share of the attention."""
+    """One of the words of the record that speak most for a phrase, with its share."""
 
     weight: float
 

@@ -12,6 +12,7 @@ from model.decoding.proposer import Proposer
 from model.errors import HyansError
 from model.record import Record
 from model.training.checkpoint import Checkpoint
+from model.vocabulary.vocabulary import TOWER_FILES
 from service.engine import BUNDLED_MODEL
 from service.engine.engine import Engine
 from service.engine.options import Options
@@ -74,7 +75,7 @@ def test_a_bundle_may_be_a_folder_of_links(tmp_path):
 
 
 def test_the_bundled_model_is_a_small_hyans_h():
-    assert sum(file.stat().st_size for file in BUNDLED_MODEL.iterdir()) <= 25_000_000
+    assert sum(file.stat().st_size for file in BUNDLED_MODEL.iterdir()) <= 50_000_000
     assert bundle.open_bundle(BUNDLED_MODEL).manifest.architecture.variant == "HyANS_h"
 
 
@@ -84,8 +85,17 @@ def assert_has_learned_the_made_up_corpus(folder):
     assert {phrase["text"] for phrase in result["keyphrases"]} == {"zobika moths", "desert ecology"}
 
 
-def test_a_bundle_of_format_1_still_answers():
-    assert_has_learned_the_made_up_corpus(RELEASED / "bundle-1")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_bundle_of_each_format_still_answers(version):
+    assert_has_learned_the_made_up_corpus(RELEASED / f"bundle-{version}")
+
+
+@pytest.mark.parametrize("name", TOWER_FILES)
+def test_damaged_towers_are_refused_by_name(name, tmp_path):
+    shutil.copytree(RELEASED / "bundle-2", tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-9])
+    with pytest.raises(HyansError, match=f"{name} is damaged"):
+        Engine(tmp_path)
 
 
 def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to():
@@ -101,6 +111,8 @@ def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to(
         assert inputs.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
 
 
-def test_a_checkpoint_of_format_1_still_exports(tmp_path):
-    export_bundle(Checkpoint.open(RELEASED / "checkpoint-1").best_model(), tmp_path / "b", "cpu", 1)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_checkpoint_of_each_format_still_exports(version, tmp_path):
+    model = Checkpoint.open(RELEASED / f"checkpoint-{version}").best_model()
+    export_bundle(model, tmp_path / "b", "cpu", 1)
     assert_has_learned_the_made_up_corpus(tmp_path / "b")

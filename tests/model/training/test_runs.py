@@ -9,12 +9,14 @@ from filelock import FileLock
 from export.exporter import export_bundle
 from model.errors import HyansError
 from model.record import Record
+from model.training import finishing
 from model.training.checkpoint import BEST_FILE, Checkpoint
 from model.training.config import PRESETS, Config, load_config
 from model.training.trainer import DivergenceError, Trainer
 from service.engine.engine import Engine
 from service.engine.options import Options
-from tests.made_up import TINY, made_up_records
+from tests.export.test_bundles import RELEASED, assert_has_learned_the_made_up_corpus
+from tests.made_up import TINY, made_up_records, write_records
 
 VARIANTS = {
     "hyans-h": ("HyANS_h", 40, 40),
@@ -108,6 +110,37 @@ def test_a_folder_is_not_taken_over_by_another_run(train, tmp_path):
         train(seed=5)
     with FileLock(tmp_path / "run" / ".lock"), pytest.raises(HyansError, match="another"):
         train()
+
+
+def test_a_model_of_format_1_fine_tunes_under_its_own_rules(train, tmp_path):
+    base = Checkpoint.open(RELEASED / "checkpoint-1").best_model()
+    config = Config(**PRESETS["fine-tune"] | {"epochs": 1, "subjects": 100})
+    tuned = Checkpoint.open(train(config=config, base=base)).best_model()
+    assert (tuned.vocabulary.tokeniser.version, tuned.vocabulary.towers) == (1, None)
+    export_bundle(tuned, tmp_path / "bundle", "cpu", 1)
+    assert_has_learned_the_made_up_corpus(tmp_path / "bundle")
+
+
+def test_headings_reach_the_phrase_bank_but_not_the_authors_counts(train, tmp_path):
+    headings = write_records(tmp_path / "headings.jsonl", 20, fields={"reef": "coastal studies"})
+    vocabulary = Checkpoint.open(train(headings=[headings])).vocabulary()
+    assert "coastal studies" in vocabulary.towers.bank.spellings
+    assert "coastal studies" not in vocabulary.lexicon.spellings
+    with pytest.raises(HyansError, match=r"--headings: .*nowhere\.jsonl is not a file"):
+        train("other", headings=[tmp_path / "nowhere.jsonl"])
+
+
+def test_a_run_that_stops_before_its_towers_exports_and_resumes(train, tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(finishing, "train_towers", interrupt)
+        train()
+    export_bundle(Checkpoint.open(tmp_path / "run").best_model(), tmp_path / "bundle", "cpu", 1)
+    assert Engine(tmp_path / "bundle", "cpu", 1).parts.towers is None
+    resumed, whole = (Checkpoint.open(train(name)).index for name in ("run", "whole"))
+    assert (resumed.checksums, resumed.decoding) == (whole.checksums, whole.decoding)
 
 
 def test_rows_that_cannot_be_used_are_counted_and_placed(train, tmp_path, capsys):

@@ -13,7 +13,6 @@ import torch
 from model.inputs.source import read_sources
 from model.network.network import Network
 from model.record import Record
-from model.text.tokens import tokenise
 from model.trained import TrainedModel
 from model.training.config import Config
 from model.training.data.counting import build_vocabulary
@@ -21,6 +20,7 @@ from model.training.data.datasets import Dataset, example_of
 from model.training.finishing import tower_settings
 from model.training.start import weights_of
 from model.training.towers.train import train_towers
+from tests.latest import tokenise
 
 FIELDS = {"reef": "marine biology", "glacier": "polar science", "dune": "desert ecology"}
 ANIMALS = ("worms", "beetles", "snails", "moths")

@@ -1,6 +1,6 @@
-"""What a few hundred of one's own records bring, and what they cost other fields."""
+"""What a few hundred of one's own records bring, and what they cost other fields.
 
-Run it as `python -m benchmarks.training.fine_tuning FILE...`.
+Run it as `python -m benchmarks.training.fine_tuning OWN OTHER...`.
 """
 
 import random
@@ -13,9 +13,9 @@ import typer
 from benchmarks.table import markdown
 from benchmarks.training.experiments import HEADINGS, served_scores, trained_bundle
 from export.bundle import open_bundle
+from model.record import Record
 from model.training.config import load_config
 from service.engine import BUNDLED_MODEL
-from model.record import Record
 from service.engine.engine import Engine
 from service.engine.options import Options
 from service.evaluation import read_gold

@@ -14,7 +14,7 @@ from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, with
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
 from model.text.capitals import Capital, name_links
-from model.text.tokens import Gap, PhraseFinder, Tokens
+from model.text.tokens import Gap, PhraseFinder, Stems, Tokens
 from model.vocabulary.vocabulary import Vocabulary
 
 SCORE_DECIMALS = 4

@@ -198,4 +198,3 @@ _SPACED_GAPS = _Gaps(_PROSE_GAPS | {" - ": Gap.HYPHEN})
 _PACKED = struct.Struct(f"{_Column.GAP}q")
 
 LATEST = tokeniser(TOKENISATION)
-tokenise, phrase_stems, split = LATEST.tokenise, LATEST.phrase_stems, LATEST.split

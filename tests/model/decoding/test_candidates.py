@@ -13,8 +13,8 @@ from model.decoding.sources.decoder import DecoderSource, Written, written
 from model.decoding.sources.spans import TOP_SPANS, SpanSource
 from model.errors import HyansError
 from model.text.phrases import table_of, tuples_of
-from model.text.tokens import phrase_stems
 from model.vocabulary.vocabulary import END, SEPARATOR
+from tests.latest import phrase_stems
 from tests.made_up import sources_of, untrained
 
 MODEL = untrained()

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from model.arrays import group
 from model.inputs.source import read_sources
 from model.text.phrases import phrase_hashes, table_of, tuples_of
-from model.text.tokens import phrase_stems, tokenise
 from model.text.words import phrase_hash, word_hash
+from tests.latest import phrase_stems, tokenise
 from tests.made_up import untrained
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)

@@ -5,8 +5,8 @@ import pytest
 from model.decoding.settings import Ranker
 from model.keyphrases.choice import Chooser
 from model.keyphrases.ranking import PhraseScores
-from model.text.tokens import phrase_stems, tokenise
 from service.engine.options import Options
+from tests.latest import phrase_stems, tokenise
 from tests.made_up import untrained
 
 MODEL = untrained()

@@ -1,7 +1,7 @@
 import pytest
 
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_needless
-from model.text.tokens import phrase_stems
+from tests.latest import phrase_stems
 
 
 def phrase(text, times=1, score=0.5):

@@ -59,8 +59,9 @@ def test_fragments_are_not(text):
     """colours=color behavioural=behavioral organisations=organization analysed=analyzed
     centres=center patient-centred=patient-centered modelling=modeling haemoglobin=hemoglobin
     paediatrics=pediatrics oestrogen=estrogen anaemia=anemia defence=defense programmes=program
-    visualisation=visualization catalogues=catalog ageing=aging sulphur=sulfur grey=gray studies=study movies=movie
-    cats=cat crises=crisis boxes=box larvae=larva topics=topic DNA=dna SARS=sars U.S.=US WATER=water
+    visualisation=visualization catalogues=catalog ageing=aging sulphur=sulfur grey=gray
+    studies=study movies=movie cats=cat crises=crisis
+    boxes=box larvae=larva topics=topic DNA=dna SARS=sars U.S.=US WATER=water
     worker's=workers""".split(),  # noqa: SIM905
 )
 def test_forms_of_one_word_share_a_key(forms):
@@ -70,9 +71,9 @@ def test_forms_of_one_word_share_a_key(forms):
 
 @pytest.mark.parametrize(
     "pair",
-    """communism≠community universe≠university organ≠organization AIDS≠aid PET≠pet SARS≠SAR NO≠no Tor≠tour
-    politics≠political economics≠economic mining≠mine news≠new humanities≠humanity
-    prise≠prize""".split(),  # noqa: SIM905
+    """communism≠community universe≠university organ≠organization AIDS≠aid PET≠pet SARS≠SAR
+    NO≠no Tor≠tour politics≠political economics≠economic mining≠mine news≠new
+    humanities≠humanity prise≠prize""".split(),  # noqa: SIM905
 )
 def test_other_words_have_other_keys(pair):
     one, other = pair.split("≠")

@@ -4,10 +4,11 @@ import pytest
 
 from model.inputs.spans import end_to_end, find_spans, is_phrase
 from model.keyphrases.spelling import Speller
-from model.text.tokens import LATEST, PhraseFinder, phrase_stems, tokenise
+from model.text.tokens import LATEST, PhraseFinder
 from model.text.windows import cut_windows
 from model.text.words import phrase_hash
 from model.vocabulary.casing import CapitalsCounter
+from tests.latest import phrase_stems, tokenise
 from tests.made_up import untrained
 
 

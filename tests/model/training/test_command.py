@@ -11,10 +11,10 @@ from export.bundle import open_bundle
 from export.onnx_backend import open_backend
 from model.decoding.proposer import Proposer
 from model.record import Record
-from model.text.tokens import phrase_stems, tokenise
 from model.training.checkpoint import BEST_FILE, INDEX_FILE, Checkpoint
 from service.engine.engine import Engine
 from service.engine.options import Options
+from tests.latest import phrase_stems, tokenise
 from tests.made_up import TINY, made_up_records, write_records
 from tests.servers import HYANS, free_port, hyans_server, wait_until
 

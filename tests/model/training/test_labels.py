@@ -1,9 +1,9 @@
 from model.record import Record
-from model.text.tokens import phrase_stems, tokenise
 from model.text.words import phrase_hash
 from model.training.config import Config
 from model.training.data.counting import build_vocabulary
 from model.training.data.datasets import Dataset, example_of
+from tests.latest import phrase_stems, tokenise
 
 
 def dataset(name, *keyphrases):

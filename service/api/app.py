@@ -20,7 +20,7 @@ from service.api.telemetry import metrics
 from service.api.telemetry.middleware import TelemetryMiddleware
 from service.engine.engine import Engine
 
-ROUTERS = [keyphrases.router, annif.router, status.router, page.router]
+ROUTERS = [annif.router, status.router, page.router]
 
 
 def create_app(
@@ -43,6 +43,7 @@ def create_app(
         static_url="/docs/assets",
     )
     app.state.context = AppContext(settings, engine, predictor, is_draining)
+    keyphrases.add_routes(app)
     for router in ROUTERS:
         app.include_router(router)
     bodies = [*keyphrases.BODIES, *annif.BODIES]

@@ -54,7 +54,6 @@ class Server(uvicorn.Server):
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            timeout_keep_alive=math.ceil(settings.idle_seconds) + 1,  # The limits come first.
             timeout_lame_duck=settings.drain_seconds,
             timeout_graceful_shutdown=math.ceil(grace),
         )

@@ -5,6 +5,8 @@ import sys
 import time
 from collections.abc import Collection
 
+import h11
+from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT, FlowControl
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from service.api.settings import Settings
@@ -15,6 +17,37 @@ DESCRIPTORS_PER_CONNECTION = 2  # Its socket, and a file of /docs that it may be
 LEAST_CONNECTIONS = 8
 
 
+class HeadJoiningH11(h11.Connection):
+    """Holds back an answer's head until its body, so that both take one write and one packet."""
+
+    _head = b""
+
+    def send_with_data_passthrough(self, event: h11.Event) -> list[bytes] | None:
+        pieces = super().send_with_data_passthrough(event)
+        if pieces is None:
+            return None
+        if type(event) is h11.Response:
+            self._head = b"".join(pieces)
+            return []
+        head, self._head = self._head, b""
+        return [head, *pieces]
+
+
+class BoundedFlow(FlowControl):
+    """Reads no further while pipelined requests wait in the parser.
+
+    uvicorn alone reads up to 256 KB more for each request that it answers, however small.
+    """
+
+    def __init__(self, transport: asyncio.Transport, parser: h11.Connection) -> None:
+        super().__init__(transport)
+        self._parser = parser
+
+    def resume_reading(self) -> None:
+        if self.read_paused and len(self._parser.trailing_data[0]) <= HIGH_WATER_LIMIT:
+            super().resume_reading()
+
+
 class Connection(H11Protocol):
     """uvicorn's HTTP/1.1 connection, which also knows since when it has waited for its client.
 
@@ -23,11 +56,19 @@ class Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.conn = HeadJoiningH11(h11.SERVER)
+        self.flow = BoundedFlow(transport, self.conn)
         self.waiting_since = time.monotonic()
 
     def on_response_complete(self) -> None:
+        """Turns to the next request. It sets no timer, as `ConnectionLimits` keeps the time."""
         self.waiting_since = time.monotonic()
-        super().on_response_complete()
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
+            if self.conn.our_state is h11.DONE and self.conn.their_state is h11.DONE:
+                self.conn.start_next_cycle()
+                if self.conn.trailing_data[0]:  # A pipelined request.
+                    self.handle_events()
 
     def pause_writing(self) -> None:
         self.waiting_since = time.monotonic()

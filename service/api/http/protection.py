@@ -21,11 +21,13 @@ def protection(settings: Settings) -> list[params.Depends]:
         return [Depends(check_declared_size)]
     key_digest = _digest(settings.api_key.get_secret_value().encode())
 
-    async def require_key(request: Request) -> None:
+    # One dependency rather than two, since FastAPI takes longer to solve one than these to run.
+    async def check_key_and_size(request: Request) -> None:
         if request.scope["route"].path not in OPEN_ROUTES and not _has_key(request, key_digest):
             raise ProblemError("unauthorized", "Send the API key as `Authorization: Bearer <key>`.")
+        await check_declared_size(request)
 
-    return [Depends(require_key), Depends(check_declared_size)]
+    return [Depends(check_key_and_size)]
 
 
 async def check_declared_size(request: Request) -> None:

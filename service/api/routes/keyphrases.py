@@ -4,7 +4,7 @@ They validate their own bodies and write their own JSON: FastAPI's way would fai
 record, and validate each cached result a second time.
 """
 
-from fastapi import APIRouter, Request, Response
+from fastapi import FastAPI, Request, Response
 
 from model.record import Record
 from service.api.encoded_result import EncodedResult
@@ -49,10 +49,15 @@ _BATCH_DOCS = prediction_route(
     problems=("invalid_json", "invalid_request", "too_many_records"),
 )
 
-router = APIRouter(tags=["keyphrases"])
+
+def add_routes(app: FastAPI) -> None:
+    """Adds the routes to the app itself, because those of an included router are matched twice."""
+    app.post("/keyphrases", summary="One record", tags=["keyphrases"], **_SINGLE_DOCS)(keyphrases)
+    app.post("/keyphrases/batch", summary="Many records", tags=["keyphrases"], **_BATCH_DOCS)(
+        keyphrases_batch
+    )
 
 
-@router.post("/keyphrases", summary="One record", **_SINGLE_DOCS)
 async def keyphrases(request: Request) -> Response:
     """The present and absent keyphrases of one record, and its subjects if asked for."""
     context = context_of(request)
@@ -65,7 +70,6 @@ async def keyphrases(request: Request) -> Response:
     return results_response(request, result.to_json(record.id), [result])
 
 
-@router.post("/keyphrases/batch", summary="Many records", **_BATCH_DOCS)
 async def keyphrases_batch(request: Request) -> Response:
     """One result for each record, in the same order. A bad record fails alone."""
     context = context_of(request)

@@ -1,6 +1,5 @@
 """The Prometheus metrics. Every label takes its values from a fixed list."""
 
-from collections import Counter as Tally
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import get_args
@@ -11,7 +10,6 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 from service.engine.results import Result, WarningCode
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
-PHRASE_KINDS = ("present", "absent")
 RECORD_ROUTES = (
     "/keyphrases",
     "/keyphrases/batch",
@@ -115,10 +113,11 @@ PHRASES = _histogram(
     (0, 1, 2, 3, 5, 7, 10, 20, 50, 100),
     "kind",
 )
+PHRASES_BY_KIND = {kind: PHRASES.labels(kind) for kind in ("present", "absent")}
 MODEL = Info("hyans_model", "Labels: model, variant, device, version.", registry=REGISTRY)
 
 
 def count_phrases(result: Result) -> None:
-    kinds = Tally[str](phrase["kind"] for phrase in result["keyphrases"])
-    for kind in PHRASE_KINDS:
-        PHRASES.labels(kind).observe(kinds[kind])
+    kinds = [phrase["kind"] for phrase in result["keyphrases"]]
+    for kind, histogram in PHRASES_BY_KIND.items():
+        histogram.observe(kinds.count(kind))

@@ -1,7 +1,7 @@
 """The outermost layer: every request gets an id, is counted, and is logged."""
 
 import logging
-import os
+import random
 import re
 import time
 from functools import cache
@@ -79,7 +79,7 @@ def _request_id(scope: Scope) -> bytes:
     for name, value in scope["headers"]:
         if name == b"x-request-id" and VALID_REQUEST_ID.fullmatch(value):
             return bytes(value)
-    return os.urandom(16).hex().encode()
+    return b"%032x" % random.getrandbits(128)  # No secret, and so not worth a system call.
 
 
 def _server_timing(scope: Scope, started: float) -> bytes:

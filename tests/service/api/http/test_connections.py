@@ -1,6 +1,8 @@
 """Clients that keep the server waiting, by not sending or by not reading."""
 
 import json
+import re
+import select
 import socket
 import sys
 import time
@@ -44,8 +46,12 @@ def connect(server, sending=b""):
 
 
 def request_for_large_answer():
-    body = json.dumps(LARGE_ANSWER).encode()
-    head = f"POST {BATCH} HTTP/1.1\r\nHost: hyans\r\nConnection: close\r\n"
+    return request(BATCH, LARGE_ANSWER, "close")
+
+
+def request(route, value, connection="keep-alive"):
+    body = json.dumps(value).encode()
+    head = f"POST {route} HTTP/1.1\r\nHost: hyans\r\nConnection: {connection}\r\n"
     head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
     return head.encode() + body
 
@@ -92,6 +98,35 @@ def test_a_slow_but_steady_reader_gets_its_whole_answer(strict):
             received += piece
             time.sleep(5 * len(piece) / len(expected))  # Five seconds in all, against three.
     assert received.endswith(expected)
+
+
+def test_an_answers_head_and_body_arrive_together(server):
+    with connect(server) as client:
+        for _ in range(20):
+            client.sendall(request(SINGLE, RECORD))
+            assert json.loads(client.recv(65_536).partition(b"\r\n\r\n")[2])["status"] == "ok"
+
+
+def test_pipelined_requests_of_any_size_are_answered_in_order(server):
+    records = [{"id": size, "title": "Graph colouring" + " " * size} for size in (0, 70_000, 1) * 6]
+    pipeline = b"".join(request(SINGLE, record) for record in records)
+    with connect(server, pipeline + request(SINGLE, fresh() | {"id": 2}, "close")) as client:
+        answers = client.makefile("rb").read()
+    assert re.findall(rb'{"id":(\d+),', answers) == [b"0", b"70000", b"1"] * 6 + [b"2"]
+
+
+def test_a_pipeline_is_read_no_faster_than_it_is_answered(server):
+    sent = 0
+    with connect(server) as client, client.makefile("rb") as answers:
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 65_536)
+        client.sendall(b"".join(request(SINGLE, fresh()) for _ in range(80)))
+        filler = request(SINGLE, RECORD) * 2000
+        for _ in range(80):
+            while b"HTTP/1.1 200" not in answers.readline():
+                pass
+            while select.select([], [client], [], 0)[1]:
+                sent += client.send(filler[sent % len(filler) :])
+    assert sent < 8 * 2**20  # The kernel's buffers hold up to 6 MiB.
 
 
 def test_more_clients_than_descriptors_fail_no_probe_and_no_request():

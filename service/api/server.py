@@ -1,6 +1,7 @@
 """The life of the server process, from loading the model to the last answer after SIGTERM."""
 
 import asyncio
+import gc
 import logging
 import math
 import signal
@@ -32,6 +33,9 @@ from service.loading import loading
 # The worker gives up the GIL at every graph call and waits this long to get it back from a busy
 # thread. At the default of 5 ms, cleaning one long record would stall every small one.
 SWITCH_SECONDS = 0.0002
+# Requests leave no reference cycles. At Python's 700 the collector would scan those in flight
+# again and again, for a fiftieth of the server's time.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 CONNECTION_CHECK_SECONDS = 0.5
 WARM_UP = Record(title="Warming up", abstract="The first run of a <i>graph</i> is the slowest.")
 
@@ -94,6 +98,7 @@ def run_server(settings: Settings) -> None:
         app = create_app(engine, cache, settings, is_draining=lambda: server.should_exit)
     server: Server = Server(app, settings)
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with _listen(settings.host, settings.port) as listener:
         log.info("Serving %s on %s at %s", engine.fingerprint, engine.device, _url_of(listener))
         server.run([listener])

@@ -44,6 +44,7 @@ class TransferMiddleware:
                 await response(scope, transfer.receive, transfer.send)
         finally:
             transfer.release()
+            del scope[TRANSFER]  # A reference cycle would leave each request to the collector.
 
     async def _run_within_deadline(self, scope: Scope, transfer: "Transfer") -> bool:
         """Runs the app, and tells whether it began its answer in time."""

@@ -118,6 +118,6 @@ MODEL = Info("hyans_model", "Labels: model, variant, device, version.", registry
 
 
 def count_phrases(result: Result) -> None:
-    kinds = [phrase["kind"] for phrase in result["keyphrases"]]
+    kinds: list[str] = [phrase["kind"] for phrase in result["keyphrases"]]
     for kind, histogram in PHRASES_BY_KIND.items():
         histogram.observe(kinds.count(kind))

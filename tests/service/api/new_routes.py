@@ -1,6 +1,7 @@
 """Routes as a newcomer might add them, in plain FastAPI and with no thought for protection."""
 
 import asyncio
+import gc
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException
@@ -26,3 +27,8 @@ async def crash():
 @router.get("/slow")
 async def dawdle():
     await asyncio.sleep(3600)
+
+
+@router.get("/garbage")
+async def collect_garbage():
+    return gc.collect()

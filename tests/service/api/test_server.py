@@ -99,3 +99,15 @@ def test_sigterm_loses_no_accepted_request():
             wait_until(port_is_closed, "the drain to end")
         assert [call.answer()[0] for call in calls] == [200, 200, 200]
         assert server.process.wait(60) == 0
+
+
+def test_requests_leave_nothing_for_the_garbage_collector(rigged):
+    def send_good_and_bad():
+        for body in (fresh(), {"title": "Graph colouring"}, {"unknown": 1}):
+            rigged.client.post(SINGLE, json=body)
+
+    send_good_and_bad()
+    rigged.client.get("/new/garbage")
+    for _ in range(10):
+        send_good_and_bad()
+    assert rigged.client.get("/new/garbage").json() < 100  # A cycle would leave 40 a request.

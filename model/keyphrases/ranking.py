@@ -10,6 +10,9 @@ from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
 from model.text.tokens import Stems
 
+# A phrase whose words are all in the text is rarely off its topic, and may lie this much further.
+_SHARED_WORDS_BONUS = 0.15
+
 
 class PhraseScores(dict[Stems, float]):
     """The score of each of a record's candidates."""
@@ -39,6 +42,8 @@ def _on_topic(absent: Candidates, decoding: Decoding) -> Iterable[Stems]:
     if "cosine" not in absent.names:  # The model has no towers.
         return absent.stems
     cosines = absent.named("cosine") / 2  # Rankers read it doubled.
+    if "root_overlap" in absent.names:
+        cosines += _SHARED_WORDS_BONUS * absent.named("root_overlap")
     return compress(absent.stems, (cosines >= decoding.least_cosine).tolist())
 
 

@@ -113,7 +113,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         },
         # Its headings are much about Finland, and some are a homonym of the subject meant.
         "unbanked_files": ("finna-titles",),
-        "least_cosine": 0.45,
+        "least_cosine": 0.52,
         "give_up_ratio": 8.0,
         "input_words": 55_000,
         "output_words": 4_000,

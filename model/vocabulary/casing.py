@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container, Mapping
 
+from model.text.capitals import could_be_name
+
 # A word by itself, and not part of a name such as "As(V)" or "Vue.js", whose case is never style.
 _WORD = re.compile(r"(?<![\w])(?<!\w[.(\[])[^\W_]{2,}+(?![(\[_]\w|\.[^\W\d])")
 # Each word, with the word before it or the full stop that it follows.
@@ -62,6 +64,14 @@ def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = Fa
         return word.lower() if is_styled else word
 
     return _WORD.sub(recased, phrase).replace("'S", "'s" if shouted else "'S")
+
+
+def without_heading_capital(phrase: str, usual: Mapping[str, str]) -> str:
+    """Lowers a common first word, which cataloguers capitalise: "Sustainable architecture"."""
+    first, space, rest = phrase.partition(" ")
+    if could_be_name(first) or any(map(str.isupper, rest)):
+        return phrase
+    return without_styling(first, usual) + space + rest
 
 
 def in_usual_case(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:

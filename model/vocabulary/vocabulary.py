@@ -14,6 +14,7 @@ from model.text.tokens import Stems, Tokeniser, Tokens, tokeniser
 from model.text.words import NUMBER, phrase_hash, word_hash
 from model.towers.towers import ARRAYS_FILE, DESCRIPTION_FILE, Towers
 from model.towers.vectors import rows_among
+from model.vocabulary.casing import without_heading_capital
 from model.vocabulary.lexicon import Lexicon
 
 # The first symbols of both the input and the output vocabulary. END also opens a sequence,
@@ -64,7 +65,7 @@ class Vocabulary:
         """How authors spell a phrase, or nothing if they rarely list it."""
         hashes = np.array([phrase_hash(stems)])
         if self.towers and (row := rows_among(self.towers.bank.hashes, hashes).item()) >= 0:
-            return self.towers.bank.spellings[row]
+            return without_heading_capital(self.towers.bank.spellings[row], self.capitalised)
         return self.lexicon.spellings_of(hashes)[0]
 
     @cached_property

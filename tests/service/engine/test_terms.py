@@ -1,4 +1,4 @@
-"""Made-up records with names, stems and languages that are easily got wrong, on the bundled model."""
+"""Made-up records whose names, stems and languages are easily got wrong."""
 
 import json
 import re

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from model.inputs.spans import is_phrase
+from model.keyphrases.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_PARTS
 from model.record import FieldName
 from model.text.capitals import Capital, could_be_name, in_title_case
-from model.text.tokens import Stems, Tokens
+from model.text.tokens import Gap, Stems, Tokens
 from model.text.words import STOP_WORDS, Kind, looks_like_adjective
 from model.vocabulary.casing import in_usual_case, without_styling
 from model.vocabulary.vocabulary import UNKNOWN, Vocabulary
@@ -20,12 +21,6 @@ _INFLECTION = re.compile(r"(ies|y|[eis]+)$")
 _SENTENCE_BREAK = re.compile(r"""(^|(?<!\bv)\.|[?!:—•\n]| [-–])[ "'“‘(\[]*$""")
 _POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
 _LONE_INITIAL = re.compile(r"(?<!\.)\b[A-Z]\.$")
-# Common words that belong to a name which they stand beside.
-_NAME_PARTS = frozenset(
-    """act basin bay cape city county district east empire fort gulf island islands king lake lord
-    mount mountains new north ocean park pope prince province queen republic river saint sea sir
-    south university valley war west""".split()  # noqa: SIM905
-)
 
 
 class Speller:
@@ -80,10 +75,13 @@ class Speller:
             opening, space, rest = text.partition(" ")
             is_name = rest[:1].isupper() and rest.rpartition(" ")[2].istitle()
             return text if is_name else without_styling(opening, capitals) + space + rest
+        unstyled = without_styling(text, capitals, shouted=shouted)
+        if unstyled.istitle() and unstyled.rpartition(" ")[2].lower() in NAME_ENDINGS:
+            return unstyled  # Even where cataloguers write "Supreme court".
         usual = self._vocabulary.usual_spelling(stems)
         if self._vocabulary.towers and usual.lower() == text.lower() and not usual.islower():
             return usual  # A name of common words, such as "Cold War".
-        return without_styling(text, capitals, shouted=shouted)
+        return unstyled
 
     def _word_by_word(self, stems: Stems) -> str:
         text, vocabulary = " ".join(map(self._word, stems)), self._vocabulary
@@ -120,20 +118,47 @@ class Speller:
         return own
 
     def _names(self, positions: range, is_common: list[bool]) -> dict[str, str]:
-        """The capitalised words that are unknown, and the likes of "County" beside a name."""
-        written = [self._written(at, self._texts).removesuffix("'s") for at in positions]
-        unknown = [
-            self._tokens.capitals[at] == int(Capital.NAME) and not common
+        """The words here that belong to a name, by their lower case."""
+        written = {at: self._written(at, self._texts).removesuffix("'s") for at in positions}
+        names = {
+            at
             for at, common in zip(positions, is_common, strict=True)
-        ]
-        names = [
-            word
-            for word, is_unknown in zip(written, unknown, strict=True)
-            if (is_unknown and could_be_name(word))
-            or (word.istitle() and self._vocabulary.capitalised.get(word.lower()) == word)
-        ]
-        parts = [word for word in written if word.lower() in _NAME_PARTS] if names else []
-        return {piece.lower(): piece for word in names + parts for piece in word.split("'")}
+            if self._is_name_alone(at, written[at], is_common=common)
+        }
+        for at in positions:
+            if self._is_name_with_next(at - 1):
+                names |= {at - 1, at}
+            elif at - 1 in names and self._ends_name(at):
+                names.add(at)
+        if names:
+            names |= {at for at in positions if written[at].lower() in NAME_PARTS}
+        words = [written[at] for at in positions if at in names]
+        return {piece.lower(): piece for word in words for piece in word.split("'")}
+
+    def _is_name_alone(self, at: int, word: str, *, is_common: bool) -> bool:
+        """Whether a capitalised word is unknown, or one that authors usually capitalise."""
+        if self._tokens.capitals[at] == int(Capital.NAME) and not is_common and could_be_name(word):
+            return True
+        return word.istitle() and self._vocabulary.capitalised.get(word.lower()) == word
+
+    def _is_name_with_next(self, at: int) -> bool:
+        """Whether two words are a person's name, or one that authors list, such as "New York"."""
+        if not self._capitals_go_on(at):
+            return False
+        if self._written(at, self._texts).lower() in GIVEN_NAMES:
+            return True
+        pair = tuple(self._tokens.stems[at : at + 2].tolist())
+        return self._vocabulary.usual_spelling(pair).istitle()
+
+    def _ends_name(self, at: int) -> bool:
+        is_ending = self._written(at, self._texts).lower() in NAME_ENDINGS
+        return is_ending and not self._capitals_go_on(at)
+
+    def _capitals_go_on(self, at: int) -> bool:
+        """Whether this word and the next both have a capital, with only a space between them."""
+        if not 0 <= at < len(self._tokens) - 1 or self._tokens.gaps[at + 1] != int(Gap.SPACE):
+            return False
+        return min(self._tokens.capitals[at : at + 2].tolist()) >= Capital.STYLED
 
     def _acronyms(self, positions: range) -> dict[str, str]:
         """The shouted words that are spelt like an acronym, as the tokeniser read each."""

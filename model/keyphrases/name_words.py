@@ -1,0 +1,28 @@
+"""Words that mark a name in a heading, where every word has a capital. All are in lower case."""
+
+# Common words that belong to a name which they stand beside: "Lake Chad", "Zambezi River".
+NAME_PARTS = frozenset(
+    """act basin bay cape city county district east empire fort gulf island islands king lake lord
+    mount mountains new north ocean park pope prince province queen republic river saint sea sir
+    south university valley war west""".split()  # noqa: SIM905
+)
+# These do so only as its last word: "Boston College", but "Chinese college students".
+NAME_ENDINGS = frozenset(
+    """academy canal canyon cathedral church college court desert dynasty institute museum party
+    peninsula plateau reformation renaissance revolution strait treaty""".split()  # noqa: SIM905
+)
+# The word after a given name is a surname, however common it is otherwise: "Robert Frost". Names
+# that are as often words or places, such as Mark and Virginia, are left out.
+GIVEN_NAMES = frozenset(
+    """abraham adam adrienne alan albert alexander alfred alice allen amy andrew angela ann anna
+    anne anthony arthur barbara benjamin bernard betty bruce carl carol catherine charles charlotte
+    christina christopher daniel david donald doris dorothy edith edmund edward eleanor elizabeth
+    ellen emily emma eric ernest eugene ezra frances francis frederick gary geoffrey george gerald
+    gertrude graham hannah harold harriet harry helen henry herbert howard hugh ian isaac jacob
+    james jane janet jennifer jeremy joan john jonathan joseph judith julia karen karl kate
+    katherine kenneth laura leonard lewis linda lucy malcolm margaret maria marianne martha martin
+    mary matthew michael nancy nathaniel nicholas oliver oscar patricia patrick paul peter philip
+    rachel ralph raymond rebecca richard robert roger ronald ruth samuel sarah simon stanley stephen
+    steven susan sylvia theodore thomas timothy tom toni wallace walt walter
+    william""".split()  # noqa: SIM905
+)

@@ -7,7 +7,13 @@ from functools import cache
 import numpy as np
 
 from model.arrays import Flags, Ints, group
-from model.decoding.candidates import Candidates, CandidateSource, Phrases, by_window, gathered
+from model.decoding.candidates import (
+    Candidates,
+    CandidateSource,
+    Phrases,
+    by_window,
+    gather_evidence,
+)
 from model.inputs.features import usage_features
 from model.inputs.source import Sources
 from model.text.phrases import tuples_of
@@ -19,20 +25,23 @@ FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its absent
 
 
 def absent_candidates(
-    sources: Sources, proposed: Phrases, opinions: Sequence[CandidateSource], lexicon: Lexicon
+    sources: Sources,
+    proposed: Phrases,
+    candidate_sources: Sequence[CandidateSource],
+    lexicon: Lexicon,
 ) -> list[Candidates]:
     """Each window's candidates, from `proposed` phrases that are not among its spans."""
     phrases = proposed[_has_words(sources)[proposed.owners]]
     once = group(phrases.hashes, phrases.owners).firsts
     phrases = phrases[once[phrases.owners[once].argsort(kind="stable")]]
     is_word = phrases.table != 0
-    is_held = is_word & (sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0)
+    is_in_text = is_word & (sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0)
     lengths = is_word.sum(1)
-    overlap = is_held.sum(1) / lengths
+    overlap = is_in_text.sum(1) / lengths
     absent = ~_in_the_text(sources, phrases, doubtful=overlap == 1)
     phrases, lengths, overlap = phrases[absent], lengths[absent], overlap[absent]
 
-    evidence = gathered(opinions, phrases)
+    evidence = gather_evidence(candidate_sources, phrases)
     evidence.pop("span_logit", None)
     logits = 2 * evidence["decoder_logit"]
     if "bank_logit" in evidence:
@@ -50,8 +59,8 @@ def absent_candidates(
     return by_window(phrases, evidence, len(sources.windows))
 
 
-def stutters(table: Ints) -> Flags:
-    """Whether each phrase repeats a word, as a decoder's coinages do."""
+def repeats_a_word(table: Ints) -> Flags:
+    """Whether each phrase repeats a word, as those that a decoder invents often do."""
     ordered = np.sort(table)
     return np.asarray(((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != 0)).any(1))
 

@@ -5,13 +5,15 @@ from typing import Any, NamedTuple, Protocol
 from model.arrays import Flags, Floats, Ints
 from model.inputs.source import SourceBatch
 
-TOP_SUBJECTS = 48
+TOP_SUBJECTS = 48  # How many phrases the fixed head of a model without towers proposes.
 
 # Memory and state stay on the backend's device; decoding only hands them back.
 Handle = Any
 
 
 class Encoding(NamedTuple):
+    """What the encoder gives for a batch. The outputs of a head that it lacks are None."""
+
     memory: Handle
     state: Handle  # [batch, 1, hidden]
     span_logits: Floats | None  # [batch, spans]
@@ -20,6 +22,8 @@ class Encoding(NamedTuple):
 
 
 class Step(NamedTuple):
+    """What one step of the decoder gives for each hypothesis."""
+
     state: Handle  # [batch, beam, hidden]
     controls: Floats  # [batch, beam, CONTROLS]: the probabilities of the control symbols
     probabilities: Floats  # [batch, beam, top]: those of the likeliest words; 0 fills the rest
@@ -28,6 +32,8 @@ class Step(NamedTuple):
 
 
 class Backend(Protocol):
+    """A network that can encode a batch and decode it step by step."""
+
     @property
     def device(self) -> str:
         """Where the network runs: "cpu" or "cuda"."""

@@ -48,7 +48,7 @@ class Phrases:
 
 
 class CandidateSource(Protocol):
-    """One opinion on a batch of windows: the decoder's, the span head's or the phrase bank's."""
+    """Proposes and weighs phrases for a batch, as the decoder and the phrase bank do."""
 
     @property
     def proposed(self) -> Phrases:
@@ -70,14 +70,14 @@ class Candidates(NamedTuple):
 
 
 def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candidates]:
-    """Deals out phrases that come window by window, with their evidence."""
+    """Splits phrases that are sorted by window, and their evidence, into each window's."""
     stems, names = tuples_of(phrases.table), tuple(evidence)
     matrix = np.array(list(evidence.values()), np.float32).T
     slices = Ragged.of(phrases.owners, windows).slices()
     return [Candidates(stems[rows], matrix[rows], names) for rows in slices]
 
 
-def gathered(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
+def gather_evidence(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
     """The evidence of all the sources on these phrases."""
     return {name: values for one in sources for name, values in one.evidence(phrases).items()}
 

@@ -11,7 +11,7 @@ from model.decoding.candidates import (
     Evidence,
     Phrases,
     by_window,
-    gathered,
+    gather_evidence,
 )
 from model.inputs.features import PHRASE_FEATURE_NAMES
 from model.inputs.source import Sources
@@ -19,7 +19,7 @@ from model.text.phrases import runs_of
 
 
 def present_candidates(
-    sources: Sources, rows: Ints, opinions: Sequence[CandidateSource]
+    sources: Sources, rows: Ints, candidate_sources: Sequence[CandidateSource]
 ) -> list[Candidates]:
     """Each window's candidates, from the proposed `rows` of the spans' phrases."""
     spans, windows = sources.spans, len(sources.windows)
@@ -27,17 +27,17 @@ def present_candidates(
     rows, owners = spans.phrases.of[firsts], spans.layout.rows[firsts]
     lasts, lengths = spans.lasts[firsts], spans.lengths[firsts]
     phrases = Phrases(owners, runs_of(sources.tokens.stems, lasts, lengths), spans.hashes[rows])
-    evidence = gathered(opinions, phrases)
+    evidence = gather_evidence(candidate_sources, phrases)
     logits = evidence.pop("span_logit", 2 * evidence["decoder_logit"]).astype(np.float32)
 
     layout = Ragged.of(owners, windows)
-    chances = layout.padded(1 / (1 + np.exp(-logits)))
-    rivalry = _rivalry(_shared_words(sources, layout, lasts, lengths), chances)
+    probabilities = layout.padded(1 / (1 + np.exp(-logits)))
+    competition = _competition(_shared_words(sources, layout, lasts, lengths), probabilities)
     evidence = {
         "logit": logits,
         **evidence,
-        **{name: layout.flat(values) for name, values in rivalry.items()},
-        "top_five_mass": np.sort(chances)[:, -5:].sum(1)[owners],
+        **{name: layout.flat(values) for name, values in competition.items()},
+        "top_five_mass": np.sort(probabilities)[:, -5:].sum(1)[owners],
         "log_window_length": np.log(sources.layout.lengths)[owners] / 4,
         **dict(zip(PHRASE_FEATURE_NAMES, sources.phrase_features[rows].T, strict=True)),
     }
@@ -52,12 +52,16 @@ def _shared_words(sources: Sources, layout: Ragged, lasts: Ints, lengths: Ints) 
     return holds @ holds.mT
 
 
-def _rivalry(shared: Floats, chances: Floats) -> Evidence:
-    """[windows, candidates]: for each candidate, the chance of the best other one that holds all
-    its words, whose words it holds, and that shares any; and how far the better ones are ahead."""
+def _competition(shared: Floats, probabilities: Floats) -> Evidence:
+    """Compares each candidate with the others of its window. Each value is [windows, candidates].
+
+    The first three are the probability of the best rival that contains all its words, that it
+    contains, and that shares any word. The last sums the leads of the likelier rivals.
+    """
     # The rivals lie along axis 1, which NumPy reduces far faster than the last.
-    sizes, own, rivals = shared.diagonal(0, 1, 2), chances[:, None], chances[..., None]
-    others = rivals * ~np.eye(chances.shape[1], dtype=np.bool_)
+    own, rivals = probabilities[:, None], probabilities[..., None]
+    sizes = shared.diagonal(axis1=1, axis2=2)  # The number of each candidate's distinct words.
+    others = rivals * ~np.eye(probabilities.shape[1], dtype=np.bool_)
     return {
         "best_containing": ((shared == sizes[:, None]) * others).max(1),
         "best_contained": ((shared == sizes[..., None]) * others).max(1),

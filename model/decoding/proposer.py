@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from model.architecture import Architecture
 from model.arrays import Floats, HashIndex
-from model.decoding.absent import absent_candidates, stutters
+from model.decoding.absent import absent_candidates, repeats_a_word
 from model.decoding.backend import Backend
 from model.decoding.candidates import Candidates, CandidateSource, Phrases
 from model.decoding.present import present_candidates
 from model.decoding.search import beam_searches, plans_for
 from model.decoding.settings import Decoding
 from model.decoding.sources.bank import BankSource
-from model.decoding.sources.decoder import DecoderSource, written
+from model.decoding.sources.decoder import DecoderSource, decoded_phrases
 from model.decoding.sources.fixed_head import FixedHeadSource
 from model.decoding.sources.names import NameSource
 from model.decoding.sources.relatives import RelativeSource, index_by_roots
@@ -42,6 +42,8 @@ class Proposal(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposer:
+    """Runs a model over windows, and collects each one's candidates with their evidence."""
+
     backend: Backend
     architecture: Architecture
     vocabulary: Vocabulary
@@ -75,15 +77,15 @@ class Proposer:
     ) -> Iterator[Proposal]:
         towers = self.vocabulary.towers
         vectors = towers.record_vectors(sources.windows) if towers else None
-        opinions = self._opinions(sources, vectors, width, heartbeat)
-        proposed = Phrases.joined([opinion.proposed for opinion in opinions])
+        candidate_sources = self._candidate_sources(sources, vectors, width, heartbeat)
+        proposed = Phrases.joined([one.proposed for one in candidate_sources])
         rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
-        present = present_candidates(sources, rows[rows >= 0], opinions)
+        present = present_candidates(sources, rows[rows >= 0], candidate_sources)
         unseen = self._allowed(proposed[rows < 0])
-        absent = absent_candidates(sources, unseen, opinions, self.vocabulary.lexicon)
+        absent = absent_candidates(sources, unseen, candidate_sources, self.vocabulary.lexicon)
         return map(Proposal, present, absent, repeat(None) if vectors is None else vectors)
 
-    def _opinions(
+    def _candidate_sources(
         self, sources: Sources, vectors: Floats | None, width: int, heartbeat: Callable[[], None]
     ) -> list[CandidateSource]:
         """Every source of candidates that this model has, each having read the batch."""
@@ -94,22 +96,24 @@ class Proposer:
             backend, encoding, size, plans, width, heartbeat, decoding.give_up_ratio
         )
         searches = [
-            written(endings, plan, sources, vocabulary)
+            decoded_phrases(endings, plan, sources, vocabulary)
             for endings, plan in zip(found, plans, strict=True)
         ]
-        opinions: list[CandidateSource] = [DecoderSource(searches)]
+        candidate_sources: list[CandidateSource] = [DecoderSource(searches)]
         spans = None if encoding.span_logits is None else SpanSource(sources, encoding.span_logits)
         if spans:
-            opinions.append(spans)
+            candidate_sources.append(spans)
         if spans and vocabulary.tokeniser.version > 1:
-            opinions.append(NameSource(sources))
+            candidate_sources.append(NameSource(sources))
         if vocabulary.towers is None or vectors is None:
-            return [*opinions, FixedHeadSource(sources, encoding, vocabulary)]
-        towers, placed = vocabulary.towers, PhraseVectors(vocabulary.towers)
-        opinions.append(BankSource(towers, vectors, placed))
+            return [*candidate_sources, FixedHeadSource(sources, encoding, vocabulary)]
+        towers, phrase_vectors = vocabulary.towers, PhraseVectors(vocabulary.towers)
+        candidate_sources.append(BankSource(towers, vectors, phrase_vectors))
         if spans:
-            opinions.append(RelativeSource(sources, spans, towers, self._bank_by_roots, placed))
-        return opinions
+            candidate_sources.append(
+                RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors)
+            )
+        return candidate_sources
 
     @cached_property
     def _bank_by_roots(self) -> HashIndex:
@@ -117,8 +121,8 @@ class Proposer:
         return index_by_roots(self.vocabulary.towers)
 
     def _allowed(self, absent: Phrases) -> Phrases:
-        """The absent phrases that authors list and, if the model may coin any, its coinages."""
+        """Keeps the absent phrases that authors list, and new ones if the model allows them."""
         allowed = self.vocabulary.knows(absent.hashes)
         if not self.decoding.known_absent_only:
-            allowed |= ~stutters(absent.table)
+            allowed |= ~repeats_a_word(absent.table)
         return absent[allowed]

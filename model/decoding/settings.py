@@ -41,7 +41,7 @@ class Ranker(BaseModel):
     linear: list[float] = [1.0]  # [evidence]
     hidden: list[list[float]] = []  # [units, evidence + 1], each unit's bias last
     output: list[float] = []  # [units]
-    cut: float = 0.2  # The score from which a phrase is returned unasked.
+    cut: float = 0.2  # The least score of a phrase that is returned when `min_score` is null.
 
     def scores(self, candidates: Candidates) -> NDArray[np.float64]:
         linear, hidden, output = self._arrays
@@ -62,13 +62,15 @@ class Ranker(BaseModel):
 
 
 class Decoding(BaseModel):
+    """A model's settings for the beam search, and its two rankers."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     beam_width: int = Field(ge=1, le=MAX_BEAM_WIDTH)
     depth: int = Field(ge=1)
     give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool
-    # A weak absent phrase is returned unasked only if it lies this near the record's vector.
+    # A weak absent phrase is returned by default only if it lies this near the record's vector.
     least_cosine: float = -1
     present: Ranker = Ranker()
     absent: Ranker = Ranker()

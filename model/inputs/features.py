@@ -96,7 +96,7 @@ def token_features(
 def phrase_features(tokens: Tokens, layout: Ragged, spans: Spans, usage: Counts) -> Floats:
     """[phrases, PHRASE_FEATURES], each near the range 0 to 1."""
     starts, lengths = spans.starts[spans.phrases.firsts], spans.lengths[spans.phrases.firsts]
-    tail_of_longer, head_of_longer = _enclosure(len(tokens), spans)
+    tail_of_longer, head_of_longer = _shares_inside_longer(len(tokens), spans)
     features = {
         "log_occurrences": np.log(spans.phrases.sizes, dtype=np.float32),
         "first_in_title": tokens.in_title[starts],
@@ -131,7 +131,7 @@ def _listed_share(usage: Counts) -> NDArray[np.float64]:
     return np.divide(usage[:, Lexicon.LISTED_PRESENT] + 0.3 * known, usage[:, Lexicon.SEEN] + 2)
 
 
-def _enclosure(size: int, spans: Spans) -> Floats:
+def _shares_inside_longer(size: int, spans: Spans) -> Floats:
     """[2, phrases]: how often a repeated phrase is the tail, and the head, of one longer phrase.
 
     Near 1 it is a fragment, as "vector machine" is of "support vector machine".

@@ -11,13 +11,16 @@ import numpy as np
 
 from model.arrays import Ints
 
-_RUN_UP = 8  # At least this fraction of a segment repeats the one before, as 1 in so many.
+_OVERLAP_DIVISOR = 8  # At least an eighth of a segment repeats the one before.
 
 
 def lay_out_lanes(lengths: list[int], segment: int) -> tuple[Ints, Ints]:
-    """`lanes`, [2, lanes, steps], holds rows of the flattened [batch, tokens] inputs; `places`,
-    [batch, tokens, 2], holds rows of the flattened [2, lanes, steps] states. A `segment` of 0
-    gives each text one lane."""
+    """Cuts texts into lanes of `segment` tokens, or gives each text one lane if `segment` is 0.
+
+    Returns `lanes`, [2, lanes, steps], the row of the flattened [batch, tokens] inputs that each
+    step reads, and `places`, [batch, tokens, 2], the row of the flattened [2, lanes, steps] states
+    that each token gets. The 2 is for the directions.
+    """
     longest = max(lengths)
     steps = min(segment or longest, longest)
     layouts = [_layout(length, steps) for length in lengths]
@@ -37,7 +40,7 @@ def lay_out_lanes(lengths: list[int], segment: int) -> tuple[Ints, Ints]:
 def _layout(length: int, steps: int) -> tuple[Ints, Ints]:
     """The positions that each lane reads, and for each position the state with the most context."""
     spare = max(0, length - steps)
-    count = 1 + math.ceil(spare / (steps - steps // _RUN_UP))
+    count = 1 + math.ceil(spare / (steps - steps // _OVERLAP_DIVISOR))
     starts = np.arange(count) * spare // max(1, count - 1)
     positions = np.arange(length)
     lane = (starts + steps).searchsorted(positions, "right")

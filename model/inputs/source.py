@@ -63,20 +63,20 @@ def read_sources(
     firsts = layout.columns[alike.firsts][alike.of]
     outputs = vocabulary.output_ids(identities[alike.firsts])[alike.of]
     symbols = np.where(outputs == UNKNOWN, len(vocabulary.outputs) + firsts, outputs)
-    of_tokens = token_features(tokens, layout, roots, vocabulary.rarity[words], spans, usage)
-    of_phrases = phrase_features(tokens, layout, spans, usage)
+    token_table = token_features(tokens, layout, roots, vocabulary.rarity[words], spans, usage)
+    phrase_table = phrase_features(tokens, layout, spans, usage)
     lanes, places = lay_out_lanes(layout.lengths.tolist(), segment_tokens)
     batch = SourceBatch(
         lengths=layout.lengths,
         words=layout.padded(words, UNKNOWN),
         endings=layout.padded(tokens.endings),
-        features=layout.padded(of_tokens),
+        features=layout.padded(token_table),
         firsts=layout.padded(firsts),
         symbols=layout.padded(symbols, UNKNOWN),
         lanes=lanes,
         places=places,
         span_starts=spans.layout.padded(layout.columns[spans.starts]),
         span_lasts=spans.layout.padded(layout.columns[spans.lasts]),
-        span_features=spans.layout.padded(of_phrases.take(spans.phrases.of, axis=0)),
+        span_features=spans.layout.padded(phrase_table.take(spans.phrases.of, axis=0)),
     )
-    return Sources(windows, tokens, layout, stems, roots, spans, of_phrases, batch)
+    return Sources(windows, tokens, layout, stems, roots, spans, phrase_table, batch)

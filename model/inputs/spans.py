@@ -62,12 +62,15 @@ def _edges(tokens: Tokens, follows: Flags) -> tuple[Flags, Flags]:
     """Which tokens may open a phrase, and which may close one."""
     kinds, hyphenated = tokens.kinds, tokens.gaps == int(Gap.HYPHEN)
     next_kinds = np.append(np.where(follows, kinds, int(Kind.MARK))[1:], int(Kind.MARK))
-    solid, spelt = kinds <= int(Kind.INTEGER), kinds <= int(Kind.LETTER)
-    leans_forward = np.append(hyphenated[1:], False) | (next_kinds == int(Kind.LATIN))
-    no_article = (kinds == int(Kind.LETTER)) & (next_kinds >= int(Kind.STOP))
+    is_content = kinds <= int(Kind.INTEGER)  # Words and numbers, but no stop words.
+    is_plain = kinds <= int(Kind.LETTER)  # Stop words too.
+    joins_next = np.append(hyphenated[1:], False) | (next_kinds == int(Kind.LATIN))
+    is_label = (kinds == int(Kind.LETTER)) & (next_kinds >= int(Kind.STOP))
     is_prefix = kinds == int(Kind.PREFIX)
     first_prefix = is_prefix & ~(follows & np.roll(is_prefix, 1))  # The T. of T. S. Eliot.
-    return solid | (spelt & leans_forward) | first_prefix, solid | (spelt & hyphenated) | no_article
+    opens = is_content | (is_plain & joins_next) | first_prefix  # "on-line", "in vivo"
+    closes = is_content | (is_plain & hyphenated) | is_label  # "add-on", "vitamin A"
+    return opens, closes
 
 
 def is_phrase(text: str, tokeniser: Tokeniser = LATEST) -> bool:

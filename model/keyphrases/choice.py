@@ -10,7 +10,7 @@ from typing import Protocol
 from model.decoding.settings import Decoding
 from model.keyphrases.exclusion import exclusions
 from model.keyphrases.ranking import PhraseScores
-from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_needless
+from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
 from model.text.capitals import Capital, name_links
@@ -20,7 +20,7 @@ from model.vocabulary.vocabulary import Vocabulary
 SCORE_DECIMALS = 4
 
 
-class Wishes(Protocol):
+class ChoiceOptions(Protocol):
     """The options that bear on the choice of phrases."""
 
     @property
@@ -44,24 +44,26 @@ class Chooser:
         tokens: Tokens,
         scores: PhraseScores,
         vocabulary: Vocabulary,
-        wishes: Wishes,
+        options: ChoiceOptions,
     ) -> None:
         self._tokens, self._scores, self._vocabulary = tokens, scores, vocabulary
-        self._wishes, self._title_only = wishes, list(texts) == ["title"]
-        self._speller, self._finder = Speller(texts, tokens, vocabulary), PhraseFinder(tokens)
-        self._exclusions = exclusions(tuple(wishes.exclude), vocabulary.tokeniser)
+        self._options = options
+        self._title_only = list(texts) == ["title"]
+        self._speller = Speller(texts, tokens, vocabulary)
+        self._finder = PhraseFinder(tokens)
+        self._exclusions = exclusions(tuple(options.exclude), vocabulary.tokeniser)
         self._ranking = sorted(scores, key=scores.__getitem__, reverse=True)
 
     def phrases(self, decoding: Decoding) -> list[Phrase]:
         """The phrases to return, within the caller's limits."""
-        wishes, least = self._wishes, self._wishes.min_score
+        least = self._options.min_score
         ranked = self._own_choice(decoding) if least is None else self._above(least, least)
-        room = {"present": wishes.max_present, "absent": wishes.max_absent}
+        limits = {"present": self._options.max_present, "absent": self._options.max_absent}
         taken: Counter[str] = Counter()
         phrases = []
         for phrase in distinct(ranked):
             taken[phrase.kind] += 1
-            if taken[phrase.kind] <= room[phrase.kind]:
+            if taken[phrase.kind] <= limits[phrase.kind]:
                 phrases.append(phrase)
         return phrases
 
@@ -76,7 +78,7 @@ class Chooser:
             if phrase.score >= present_cut or not self._is_doubtful(phrase)
         ]
         chosen = list(self._tidied(self._one_form_each(likely)))
-        missing = self._wishes.min_present - sum(phrase.kind == "present" for phrase in chosen)
+        missing = self._options.min_present - sum(phrase.kind == "present" for phrase in chosen)
         if missing <= 0:
             return chosen
         # A sub-phrase or an adjective is taken only when the text has nothing else left.
@@ -94,9 +96,10 @@ class Chooser:
             seen.add(roots)
 
     def _tidied(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
+        """Drops lone adjectives, repeats and nested phrases, and makes names whole."""
         usual = self._vocabulary.usual_spelling
         nouns = (phrase for phrase in phrases if not is_lone_adjective(phrase, usual))
-        return without_needless(distinct(filter(None, map(self._whole_name, nouns))))
+        return without_redundant(distinct(filter(None, map(self._whole_name, nouns))))
 
     def _above(self, present_cut: float, absent_cut: float) -> Iterator[Phrase]:
         """The phrases that reach the cut of their kind, spelt, and best first."""
@@ -131,13 +134,13 @@ class Chooser:
         """The phrase itself or, if the record has it only as part of a name, that name."""
         length, tokens = len(phrase.stems), self._tokens
         # Where capitals are a matter of style, they do not show whether a name goes on.
-        telling = [at for at in phrase.positions if not tokens.in_title[at]] or phrase.positions
-        if not telling or self._vocabulary.tokeniser.version == 1:
+        places = [at for at in phrase.positions if not tokens.in_title[at]] or phrase.positions
+        if not places or self._vocabulary.tokeniser.version == 1:
             return phrase
         links = self._links
-        if not all(links[at] or links[at + length] for at in telling):
+        if not all(links[at] or links[at + length] for at in places):
             return phrase
-        start, end = telling[0], telling[0] + length
+        start, end = places[0], places[0] + length
         while links[start]:
             start -= 1
         while links[end]:
@@ -152,6 +155,7 @@ class Chooser:
 
     @cached_property
     def _links(self) -> list[bool]:
+        """[tokens + 1]: whether each token is part of the same name as the one before it."""
         links = name_links(self._tokens.capitals, self._tokens.gaps == int(Gap.BREAK))
         return list(links.tolist())
 

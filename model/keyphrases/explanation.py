@@ -16,7 +16,7 @@ _SHARPNESS = 5.0  # A word whose cosine with the phrase is higher by 0.2 weighs 
 
 
 def word_weights(proposer: Proposer, window: Tokens, phrases: Sequence[Stems]) -> Floats:
-    """[phrases, tokens]: each token's share in the case for each phrase."""
+    """[phrases, tokens]: how much each token speaks for each phrase, as shares of 1."""
     if towers := proposer.vocabulary.towers:
         return _by_meaning(towers, window, phrases)
     return _by_attention(proposer, window, phrases)
@@ -43,9 +43,12 @@ def _by_attention(proposer: Proposer, window: Tokens, phrases: Sequence[Stems]) 
 
     Its first step is the same for all phrases, so a present phrase's own place stands in for it.
     """
-    backend, finder, batch = proposer.backend, PhraseFinder(window), proposer.read([window]).batch
+    backend = proposer.backend
+    finder = PhraseFinder(window)
+    batch = proposer.read([window]).batch
     absent_opener = MARKER if proposer.architecture.split_decoding else END
-    total, fed = np.zeros((len(phrases), len(window)), np.float32), []
+    total = np.zeros((len(phrases), len(window)), np.float32)
+    fed = []  # The decoder's inputs for all the phrases, end to end.
     for row, stems in enumerate(phrases):
         if (first := finder.first(stems)) is not None:
             total[row, first] = 1
@@ -55,7 +58,9 @@ def _by_attention(proposer: Proposer, window: Tokens, phrases: Sequence[Stems]) 
     encoding, lengths = backend.encode(batch), layout.lengths[:, None]
     state, parents = encoding.state, np.zeros((1, len(phrases)), np.int64)
     for number, previous in enumerate(layout.padded(np.array(fed)).T):
-        step = backend.step(encoding.memory, state, parents, previous[None].copy(), 1, True)
+        step = backend.step(
+            encoding.memory, state, parents, previous[None].copy(), top=1, copy_only=True
+        )
         if number > 0:
             total += backend.fetch(step.attention)[0] * (number < lengths)
         state, parents = step.state, np.arange(len(phrases))[None]
@@ -68,6 +73,8 @@ def _shares(weights: Floats) -> Floats:
 
 
 def _symbol(stem: int, window: Tokens, symbols: Ints, vocabulary: Vocabulary) -> int:
+    """The decoder's symbol for a stem: the window's if it is there, else the vocabulary's."""
     if len(in_window := np.flatnonzero(window.stems == stem)):
         return int(symbols[in_window[0]])
-    return int(next(iter(np.flatnonzero(vocabulary.output_stems == stem)), UNKNOWN))
+    in_outputs = np.flatnonzero(vocabulary.output_stems == stem)
+    return int(in_outputs[0]) if len(in_outputs) else UNKNOWN

@@ -39,6 +39,7 @@ def score_record(
 
 
 def _on_topic(absent: Candidates, decoding: Decoding) -> Iterable[Stems]:
+    """The absent candidates that lie near enough to the window's vector."""
     if "cosine" not in absent.names:  # The model has no towers.
         return absent.stems
     cosines = absent.named("cosine") / 2  # Rankers read it doubled.

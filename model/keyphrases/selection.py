@@ -15,6 +15,8 @@ _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
 
 @dataclass(slots=True)
 class Phrase:
+    """A candidate with its score, its places in the record and, once spelt, its text."""
+
     stems: Stems
     score: float
     positions: list[int]  # Of its first tokens in the record; none for an absent phrase.
@@ -43,11 +45,11 @@ def distinct(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
             yield phrase
 
 
-def without_needless(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
+def without_redundant(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
     """Drops, of phrases that come best first, those that add nothing to a better one."""
     kept: list[Phrase] = []
     for phrase in phrases:
-        if not any(_is_needless(phrase, better) for better in kept):
+        if not any(_is_redundant(phrase, better) for better in kept):
             kept.append(phrase)
             yield phrase
 
@@ -62,7 +64,7 @@ def is_lone_adjective(phrase: Phrase, usual_spelling: Callable[[Stems], str]) ->
     )
 
 
-def _is_needless(phrase: Phrase, better: Phrase) -> bool:
+def _is_redundant(phrase: Phrase, better: Phrase) -> bool:
     """Whether one of the two is part of the other, and there is no cause to give both.
 
     There is cause if only the shorter is in the text, or if the text also uses it alone and both

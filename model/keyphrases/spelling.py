@@ -44,13 +44,13 @@ class Speller:
             is_acronym = word.removesuffix("s").isupper() and not self._texts[field].isupper()
             groups[_INFLECTION.sub("", word.lower()), is_acronym].append(first)
 
-        def standing(group: list[int]) -> tuple[bool, bool, int]:
+        def preference(group: list[int]) -> tuple[bool, bool, int]:
             field, start, end = self._tokens.place(group[0])
             is_noun = not looks_like_adjective(self._texts[field][start:end])
             is_stop_word = self._tokens.kinds[group[0]] >= int(Kind.STOP)
             return not is_stop_word, is_noun, len(group) + (field == "title")
 
-        return max(groups.values(), key=standing)
+        return max(groups.values(), key=preference)
 
     def spell(self, stems: Stems, positions: Sequence[int]) -> str:
         """The phrase's text, or nothing if its words do not make a phrase."""
@@ -65,8 +65,12 @@ class Speller:
     def _present(self, stems: Stems, positions: Sequence[int]) -> str:
         """The record's spelling, from where capitals were the author's free choice, if anywhere."""
         places = [self._tokens.place(first, len(stems)) for first in positions[:_COMPARED]]
-        free = Counter(self._texts[f][i:j] for f, i, j in places if self._is_free(f, i, j))
-        if free:
+        free = Counter(
+            self._texts[field][start:end]
+            for field, start, end in places
+            if self._is_free(field, start, end)
+        )
+        if free:  # The spelling with the fewest capitals, and of those the commonest.
             return min(free, key=lambda text: (sum(map(str.isupper, text)), -free[text]))
         field, start, end = places[-1]
         text, shouted = self._texts[field][start:end], self._is_shouted(field, start, end)
@@ -84,6 +88,7 @@ class Speller:
         return unstyled
 
     def _word_by_word(self, stems: Stems) -> str:
+        """Spells an absent phrase that has no usual spelling."""
         text, vocabulary = " ".join(map(self._word, stems)), self._vocabulary
         if not is_phrase(text, vocabulary.tokeniser):
             return ""
@@ -112,8 +117,10 @@ class Speller:
         for position in np.flatnonzero(self._tokens.words == word)[:_COMPARED]:
             field, start, end = self._tokens.place(position)
             written = self._texts[field][start:end]
-            telling = self._is_free(field, start, end) and not (is_common and written.istitle())
-            if telling and not own.get(written.lower(), "").islower():
+            is_own_choice = self._is_free(field, start, end) and not (
+                is_common and written.istitle()
+            )
+            if is_own_choice and not own.get(written.lower(), "").islower():
                 own[written.lower()] = written
         return own
 
@@ -158,12 +165,12 @@ class Speller:
         """Whether this word and the next both have a capital, with only a space between them."""
         if not 0 <= at < len(self._tokens) - 1 or self._tokens.gaps[at + 1] != int(Gap.SPACE):
             return False
-        return min(self._tokens.capitals[at : at + 2].tolist()) >= Capital.STYLED
+        return bool(self._tokens.capitals[at : at + 2].min() >= int(Capital.STYLED))
 
     def _acronyms(self, positions: range) -> dict[str, str]:
         """The shouted words that are spelt like an acronym, as the tokeniser read each."""
         stem_of, usual = self._vocabulary.tokeniser.rules.stem_of, self._vocabulary.capitalised
-        read = [self._written(at, self._calm_texts) for at in positions]
+        read = [self._written(at, self._unshouted_texts) for at in positions]
         return {
             word.lower(): word
             for word in read
@@ -181,10 +188,11 @@ class Speller:
         return not _SENTENCE_BREAK.search(self._texts[field][max(0, start - 5) : start])
 
     def _is_shouted(self, field: FieldName, start: int, end: int) -> bool:
-        return self._texts[field][start:end] != self._calm_texts[field][start:end]
+        """Whether this part of a field is in capitals for emphasis or style."""
+        return self._texts[field][start:end] != self._unshouted_texts[field][start:end]
 
     @cached_property
-    def _calm_texts(self) -> Mapping[FieldName, str]:
+    def _unshouted_texts(self) -> Mapping[FieldName, str]:
         return self._vocabulary.tokeniser.rules.without_shouting(self._texts)
 
     @cached_property

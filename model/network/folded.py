@@ -1,4 +1,4 @@
-"""Attention's geometry without its points: the fast path of poincare.py for long sequences.
+"""The fast path of poincare.py for attention, which never builds the points themselves.
 
 exp0 and log0 only rescale a vector. So the products are taken of the vectors as they are, and the
 factors are applied to the far smaller results. Each vector here is `scale` times a tangent.
@@ -14,7 +14,7 @@ from model.network.poincare import MIN_SQUARE
 
 
 class _Square(torch.autograd.Function):
-    """Left to itself, autograd takes three passes over the vectors where one will do."""
+    """The squared norm, with a gradient that takes one pass where autograd's takes three."""
 
     @staticmethod
     def forward(context: Any, vectors: Tensor) -> Tensor:

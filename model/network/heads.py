@@ -1,4 +1,4 @@
-"""Two second opinions on the encoder's states, which we add to the paper's decoder."""
+"""Two heads that score phrases from the encoder's states. The paper has neither."""
 
 import torch
 from torch import Tensor, nn

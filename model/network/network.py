@@ -19,7 +19,7 @@ MASKED = -1e9  # Added to the scores of padding.
 
 
 class Memory(NamedTuple):
-    """What the decoder consults."""
+    """What the decoder's attention reads of an encoded batch."""
 
     keys: Tensor  # [batch, tokens, attention]
     values: Tensor  # [batch, tokens, hidden]
@@ -42,6 +42,8 @@ class Decoded(NamedTuple):
 
 
 class Network(nn.Module):
+    """The encoder, the decoder with its attention and pointer, and the optional heads."""
+
     input_of_output: Tensor  # [outputs]: the decoder reads its words from the encoder's table
 
     def __init__(

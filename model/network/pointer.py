@@ -7,8 +7,11 @@ from model.vocabulary.vocabulary import CONTROLS
 
 
 class Pointer(nn.Module):
-    """Reads log0(d_t). With `copy_only` it generates control symbols alone, and words are copied,
-    which spares present phrases the large output layer."""
+    """Turns the decoder's readout, log0(d_t), into probabilities of generated and copied words.
+
+    With `copy_only` it generates control symbols alone, and words are copied, which spares present
+    phrases the large output layer.
+    """
 
     def __init__(self, size: int, outputs: int) -> None:
         super().__init__()

@@ -19,7 +19,7 @@ _TITLE_ONLY_EVERY = 3
 
 
 def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -> Decoding:
-    """Starts from the proposer's own rankers, so that fine-tuning keeps what few records lack."""
+    """Fits both rankers. They start from the proposer's, so that few records lose nothing."""
     present, absent = trials(proposer, examples, config)
     start, learned = proposer.decoding, config.learned_ranking
     rankers = {

@@ -15,7 +15,7 @@ _STEPS_PER_LINE = 50
 
 
 class Journal:
-    """Silent, and writing nothing, in every process but the leading one."""
+    """Reports a run's progress. In every process but the main one it does nothing."""
 
     def __init__(self, folder: Path, *, silent: bool) -> None:
         self._path, self._silent = folder / METRICS_FILE, silent
@@ -56,7 +56,8 @@ class Journal:
 
     def validated(self, step: int, epoch: int, losses: dict[str, float], *, best: bool) -> None:
         self._write(step, losses | {"epoch": epoch})
-        self.say(f"Epoch {epoch}: validation loss {losses['valid_loss']:.2f}{' (best)' * best}")
+        note = " (best)" if best else ""
+        self.say(f"Epoch {epoch}: validation loss {losses['valid_loss']:.2f}{note}")
         self._since = time.perf_counter()
 
     def _write(self, step: int, values: dict[str, float]) -> None:

@@ -18,6 +18,8 @@ from model.training.trainer import DivergenceError, Trainer
 
 @dataclass
 class Loop:
+    """Runs the epochs, validates after each, and keeps the checkpoint up to date."""
+
     trainer: Trainer
     checkpoint: Checkpoint
     journal: Journal
@@ -47,10 +49,9 @@ class Loop:
         with self.journal.bar:
             while progress.step < steps and progress.stale_validations < self.config.patience:
                 epoch, done = divmod(progress.step, per_epoch)
-                batches = epoch_batches(self.datasets, self.config, epoch)[
-                    processes.rank :: processes.size
-                ]
-                for samples in batches[done:per_epoch]:
+                batches = epoch_batches(self.datasets, self.config, epoch)
+                own_batches = batches[processes.rank :: processes.size]
+                for samples in own_batches[done:per_epoch]:
                     if time.monotonic() - self._saved_at >= self.config.checkpoint_seconds:
                         self._save({})
                     report = self.trainer.step(samples, progress.step, steps)
@@ -76,10 +77,10 @@ class Loop:
         self._save(files)
 
     def _try_average(self) -> None:
-        """When the last epoch was not the best, the mean of the two often beats both."""
+        """Keeps the mean of the best and the last weights if it beats the best."""
         if self.progress.best_step == self.progress.step:
             return
-        self.processes.barrier()  # The leader has stored the best weights by now.
+        self.processes.barrier()  # The main process has stored the best weights by now.
         best = Checkpoint.open(self.checkpoint.folder).arrays(BEST_FILE)
         last = weights_of(self.trainer.network)
         mean = {n: np.asarray((best[n] + last[n]) / 2, best[n].dtype) for n in best}

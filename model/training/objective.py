@@ -14,7 +14,7 @@ SPAN_WEIGHT = 2.0
 
 
 class Objective(nn.Module):
-    """A module of its own, because DistributedDataParallel follows one forward pass."""
+    """Computes a batch's loss. It is a module since DistributedDataParallel wraps only those."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Objective(nn.Module):
         return -(likelihoods + 1e-12).log().sum()
 
     def _span_loss(self, logits: Tensor, batch: Batch) -> Tensor:
-        """The odds of a phrase are the summed odds of its occurrences."""
+        """Binary cross entropy over phrases, whose odds sum those of their occurrences."""
         labels = self._tensor(batch.phrase_labels)
         odds = logits.new_zeros(len(labels), labels.shape[1] + 1)
         odds = odds.scatter_add(1, self._tensor(batch.span_phrases), logits.clamp(max=20).exp())

@@ -13,8 +13,11 @@ CLIPPED_NORM = 10.0
 
 
 class Optimiser:
-    """On a CPU the word table's gradient is kept to the rows that a batch holds, until AdamW reads
-    it. Every row still takes its step, so a rare word learns as it would from a dense gradient."""
+    """Updates a network's weights by AdamW.
+
+    On a CPU the word table's gradient is kept to the rows that a batch holds, until AdamW reads
+    it. Every row still takes its step, so a rare word learns as it would from a dense gradient.
+    """
 
     def __init__(self, network: Network, config: Config) -> None:
         self._parameters = {n: p for n, p in network.named_parameters() if p.requires_grad}
@@ -50,7 +53,7 @@ class Optimiser:
         self._blank_table.index_fill_(0, rows, 0)
 
     def moments(self) -> dict[str, Tensor]:
-        """By "parameter/moment"."""
+        """The running averages of AdamW, under keys of the form "parameter/moment"."""
         return {
             f"{name}/{moment}": value
             for name, parameter in self._parameters.items()
@@ -72,7 +75,7 @@ class Optimiser:
 
 
 def _groups(parameters: dict[str, nn.Parameter], config: Config) -> list[dict[str, Any]]:
-    """As few as the settings allow, since each group is a call of its own."""
+    """Groups the parameters by their settings, into few groups, since each costs a call."""
     groups = defaultdict(list)
     for name, parameter in parameters.items():
         decay = config.weight_decay * ("weight" in name and parameter.ndim > 1)

@@ -93,7 +93,7 @@ def _as_in_format_1(config: Config, stored: Config) -> Config:
 
 
 def _check_headings(paths: Sequence[Path], config: Config) -> None:
-    """They are read only once the network is trained, which is too late to find a slip."""
+    """Checks the files of headings now, as they are read only after the network is trained."""
     if paths and not config.has_towers:
         raise HyansError("--headings teach the towers, and this model has none")
     if missing := [path for path in paths if not path.is_file()]:

@@ -34,7 +34,7 @@ def starting_network(
 
 
 def restored_network(model: TrainedModel, *, plain: bool = False) -> Network:
-    """With `plain`, the cells run as the equations are written, and need no compiler."""
+    """Builds a trained network. With `plain`, its cells are not fused and need no compiler."""
     network = Network(model.architecture, model.vocabulary)
     for module in network.modules():
         if isinstance(module, HyperbolicGRU):
@@ -48,7 +48,7 @@ def weights_of(network: Network) -> Weights:
 
 
 def _inherit(network: Network, weights: Weights) -> None:
-    """Tables may have grown; their first rows are the old ones."""
+    """Copies a base model's weights into a network whose tables may have more rows."""
     for name, parameter in network.named_parameters():
         if name in weights:
             old = torch.tensor(weights[name])
@@ -60,7 +60,7 @@ def _inherit(network: Network, weights: Weights) -> None:
 
 
 def _start_subjects(network: Network, vocabulary: Vocabulary, records: int, first: int) -> None:
-    """A new subject starts as the mean of its words, and as likely as it is common."""
+    """Starts each new phrase of a fixed head at its words' mean, as likely as it is common."""
     if not network.subject_head:
         return
     layer, new = network.subject_head.subjects, vocabulary.subjects[first:]
@@ -68,7 +68,7 @@ def _start_subjects(network: Network, vocabulary: Vocabulary, records: int, firs
         words = vocabulary.input_ids(vocabulary.tokeniser.tokenise({"title": spelling}).words)
         layer.weight[row] = network.embedding.words.weight[torch.from_numpy(words)].mean(0)
     listed = vocabulary.lexicon.counts_of(new)[:, Lexicon.LISTED]
-    if first:  # Among trained subjects it must start as modestly as they stand.
+    if first:  # Beside trained phrases, new ones must start on the same small scale.
         layer.weight[first:] = torch.nn.functional.normalize(layer.weight[first:]) * 0.3
         layer.bias[first:] = layer.bias[:first].median() + torch.from_numpy(np.log(listed))
     else:

@@ -19,13 +19,16 @@ from model.training.start import weights_of
 from model.vocabulary.vocabulary import Vocabulary
 
 EXPLODED_NORM = 1e5  # Healthy runs stay below a few hundred.
+_LOSSES = ("loss", "decoder_loss", "spans_loss", "subjects_loss")
 
 
 class DivergenceError(HyansError):
-    """Going on would only spoil the weights."""
+    """Training has become unstable, and going on would only spoil the weights."""
 
 
 class Trainer:
+    """Holds a network with its optimiser, and trains or validates it batch by batch."""
+
     def __init__(
         self, network: Network, vocabulary: Vocabulary, config: Config, processes: ProcessGroup
     ) -> None:
@@ -37,7 +40,7 @@ class Trainer:
         self._shared_objective = processes.share(self._objective)
 
     def step(self, samples: Sequence[Sample], step: int, steps: int) -> dict[str, float]:
-        """Learns from a batch. Chance follows from the step, so no generator has to be stored."""
+        """Learns from a batch. The step seeds all randomness, so no generator is stored."""
         random = np.random.default_rng([self.config.seed, step, self.processes.rank])
         torch.manual_seed(random.integers(2**32))
         batch = self._batches.make(samples, random)
@@ -46,10 +49,8 @@ class Trainer:
         measures = self._shared_objective(batch)
         measures["loss"].backward()
         norm = self._optimiser.gradient_norm()
-        means = (
-            self.processes.total(torch.stack([*measures.values(), norm]).detach())
-            / self.processes.size
-        )
+        own = torch.stack([*measures.values(), norm]).detach()
+        means = self.processes.total(own) / self.processes.size
         report = dict(zip([*measures, "gradient_norm"], means.tolist(), strict=True))
         _check_health(report, step)
         rate = self._learning_rate(step, steps)
@@ -80,16 +81,12 @@ class Trainer:
     def _learning_rate(self, step: int, steps: int) -> float:
         rising = (step + 1) / (self.config.warmup_share * steps + 1)
         falling = (1 - step / steps) / (1 - self.config.warmup_share)
-        return self.config.learning_rate * min(
-            1, rising, falling if self.config.linear_decay else 1
-        )
-
-
-_LOSSES = ("loss", "decoder_loss", "spans_loss", "subjects_loss")
+        factor = min(1, rising, falling) if self.config.linear_decay else min(1, rising)
+        return self.config.learning_rate * factor
 
 
 def _check_health(report: dict[str, float], step: int) -> None:
-    """A run can collapse with its loss still finite, so the other two signs are watched too."""
+    """Raises DivergenceError on any of three signs: a run can collapse with a finite loss."""
     if not math.isfinite(report["loss"]):
         sign = "the loss is not finite"
     elif not report["gradient_norm"] < EXPLODED_NORM:

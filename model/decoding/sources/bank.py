@@ -13,7 +13,7 @@ _CONSENSUS = 16  # So many of the nearest phrases say what field a record is in.
 
 
 class BankSource:
-    """Weighs present phrases too: one that fits the record's topic is more likely to be listed."""
+    """Proposes the bank's nearest phrases, and weighs any phrase by its fit to the topic."""
 
     def __init__(self, towers: Towers, record_vectors: Floats, vectors: PhraseVectors) -> None:
         self._vectors = vectors

@@ -13,7 +13,7 @@ from model.text.phrases import LONGEST_PHRASE, phrase_hashes, runs_of
 from model.vocabulary.vocabulary import CONTROLS, Vocabulary
 
 
-class Written(NamedTuple):
+class DecodedPhrases(NamedTuple):
     """The phrases in the endings of one search."""
 
     phrases: Phrases
@@ -21,9 +21,9 @@ class Written(NamedTuple):
 
 
 class DecoderSource:
-    """Joins the searches. A phrase that several of them found keeps its greatest mass."""
+    """Proposes what the searches found. A phrase found by several keeps its greatest mass."""
 
-    def __init__(self, searches: Sequence[Written]) -> None:
+    def __init__(self, searches: Sequence[DecodedPhrases]) -> None:
         found = Phrases.joined([search.phrases for search in searches])
         self._groups = group(found.hashes, found.owners)
         self.proposed = found[self._groups.firsts]
@@ -36,7 +36,9 @@ class DecoderSource:
         return {"decoder_logit": logits / 2, "decoder_mass": masses, "decoder_wrote": masses > 0}
 
 
-def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabulary) -> Written:
+def decoded_phrases(
+    endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabulary
+) -> DecodedPhrases:
     """Cuts the sequences that a search ended with into their phrases."""
     chances, symbols = endings.chances.ravel(), endings.sequences.ravel()
     _, count, depth = endings.sequences.shape
@@ -53,7 +55,7 @@ def written(endings: Endings, plan: Plan, sources: Sources, vocabulary: Vocabula
     masses, owners = phrases.totals(chances[holders[once]]), owners[phrases.firsts]
     if plan.dividers:  # The beam covers a sliver of all lists, so shares say more than raw values.
         masses = masses / endings.chances.sum(1)[owners]
-    return Written(Phrases.of(owners, table[once[phrases.firsts]]), masses)
+    return DecodedPhrases(Phrases.of(owners, table[once[phrases.firsts]]), masses)
 
 
 def _stems_of(symbols: Ints, sources: Sources, vocabulary: Vocabulary) -> Ints:

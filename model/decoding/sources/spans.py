@@ -23,7 +23,7 @@ class BestSpans(NamedTuple):
 
 
 class SpanSource:
-    """The odds of a phrase are the summed odds of its occurrences, as in training."""
+    """Proposes the best spans. As in training, a phrase's odds sum those of its occurrences."""
 
     def __init__(self, sources: Sources, span_logits: Floats) -> None:
         self._spans = spans = sources.spans

@@ -8,7 +8,7 @@ from model.towers.towers import Towers
 
 
 class PhraseVectors:
-    """Remembers the phrases that it last placed, as each source asks for the same ones in turn."""
+    """Caches the vectors of the last phrases, as each source asks for the same ones in turn."""
 
     def __init__(self, towers: Towers) -> None:
         self._towers = towers

@@ -38,7 +38,7 @@ _STRONG = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class LanguageEvidence:
     """Weighted counts of a passage's words. Unknown words with a capital count as neither."""
 
     english: int
@@ -55,7 +55,7 @@ class Evidence:
         return self.has_foreign_grammar and self.foreign >= max(5, 2 * self.english)
 
 
-def weigh(passage: str) -> Evidence:
+def weigh(passage: str) -> LanguageEvidence:
     """Count the signs of English and of other languages, leaving aside what the passage quotes."""
     passage = without_quotations(passage)
     tokens = _TOKEN.findall(passage.lower() if passage.isupper() else passage)
@@ -81,7 +81,7 @@ def weigh(passage: str) -> Evidence:
     if _ENGLISH_OPENING.match(passage) or _introduces_title(tokens):
         english += foreign + other_script
     has_grammar = bool(other_script or particles or longest_streak >= 3)
-    return Evidence(english, foreign + other_script, has_grammar, other_script > foreign)
+    return LanguageEvidence(english, foreign + other_script, has_grammar, other_script > foreign)
 
 
 def _introduces_title(tokens: list[str]) -> bool:

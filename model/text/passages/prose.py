@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from model.text.english import english_words
 from model.text.language import identified_as_foreign, is_foreign
-from model.text.passages.evidence import Evidence, Span, is_list_of_names, weigh
+from model.text.passages.evidence import LanguageEvidence, Span, is_list_of_names, weigh
 
 _SENTENCE_END = re.compile(
     r"""[.!?\n。।؟|/=\]](?:
@@ -53,11 +53,11 @@ def _may_be_foreign(sentence: str) -> bool:
     return weigh(sentence).is_foreign
 
 
-def _leans_english(evidence: Evidence) -> bool:
+def _leans_english(evidence: LanguageEvidence) -> bool:
     return evidence.english > 1 and evidence.english >= evidence.foreign
 
 
-def _confirmed(text: str, run: list[tuple[Span, Evidence]]) -> Span | None:
+def _confirmed(text: str, run: list[tuple[Span, LanguageEvidence]]) -> Span | None:
     """The span of a run of sentences, if some are foreign by their words and CLD3 agrees."""
     foreign = [(span, evidence) for span, evidence in run if evidence.is_foreign]
     if not foreign:

@@ -94,7 +94,7 @@ class BatchMaker:
         self._subjects = HashIndex(self.vocabulary.subjects)
 
     def make(self, samples: Sequence[Sample], random: np.random.Generator | None = None) -> Batch:
-        """With `random`, the examples are taken as training data, and disturbed."""
+        """With `random`, the examples are taken as training data, and noise is added."""
         examples, size = [sample.example for sample in samples], self.config.window_tokens
         windows = [sample.tokens(size) for sample in samples]
         listed = listed_phrases(examples)

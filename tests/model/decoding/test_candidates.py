@@ -9,7 +9,7 @@ from model.decoding.present import present_candidates
 from model.decoding.proposer import Proposer
 from model.decoding.search import Endings, Plan
 from model.decoding.settings import Ranker
-from model.decoding.sources.decoder import DecoderSource, Written, written
+from model.decoding.sources.decoder import DecodedPhrases, DecoderSource, decoded_phrases
 from model.decoding.sources.spans import TOP_SPANS, SpanSource
 from model.errors import HyansError
 from model.text.phrases import table_of, tuples_of
@@ -25,13 +25,13 @@ def suggest(*phrases):
     """Of (window, phrase, mass)."""
     owners, spellings, masses = zip(*phrases, strict=True)
     phrases = Phrases.of(np.array(owners), table_of(spellings))
-    return DecoderSource([Written(phrases, np.array(masses))])
+    return DecoderSource([DecodedPhrases(phrases, np.array(masses))])
 
 
-def present(sources, *opinions):
-    proposed = Phrases.joined([opinion.proposed for opinion in opinions])
+def present(sources, *candidate_sources):
+    proposed = Phrases.joined([one.proposed for one in candidate_sources])
     rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
-    return present_candidates(sources, rows, opinions)
+    return present_candidates(sources, rows, candidate_sources)
 
 
 def rivalry(candidates):
@@ -45,7 +45,7 @@ def test_a_phrase_has_its_share_of_the_sequences_that_hold_it():
     rows = [[zuzu, worms, SEPARATOR, worms], [worms, SEPARATOR, worms], [zuzu] * 7, [kiki], [], []]
     sequences = np.array([row + [END] * (8 - len(row)) for row in rows]).reshape(2, 3, 8)
     endings = Endings(np.array([[0.2, 0.1, 0.1], [0.3, 0.3, 0]]), sequences)
-    phrases, masses = written(endings, Plan(7, dividers=(SEPARATOR,)), sources, VOCABULARY)
+    phrases, masses = decoded_phrases(endings, Plan(7, dividers=(SEPARATOR,)), sources, VOCABULARY)
     found = dict(
         zip(zip(phrases.owners, tuples_of(phrases.table), strict=True), masses, strict=True)
     )

@@ -18,8 +18,8 @@ DECODING = MODEL.decoding.model_copy(
 def chosen(scores, options=None, off_topic=(), **texts):
     by_stems = PhraseScores({phrase_stems(text): score for text, score in scores.items()})
     by_stems.off_topic = frozenset(map(phrase_stems, off_topic))
-    wishes = Options(**options or {})
-    chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, wishes)
+    options = Options(**options or {})
+    chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, options)
     return [phrase.text for phrase in chooser.phrases(DECODING)]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_needless
+from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
 from tests.latest import phrase_stems
 
 
@@ -10,7 +10,7 @@ def phrase(text, times=1, score=0.5):
 
 def kept(*phrases):
     """From (text, times in the record, score), best first."""
-    return [one.text for one in without_needless(distinct(phrase(*given) for given in phrases))]
+    return [one.text for one in without_redundant(distinct(phrase(*given) for given in phrases))]
 
 
 @pytest.mark.parametrize(

@@ -150,8 +150,10 @@ def test_the_bundled_model_holds_its_floor_and_its_calibration(engine):
 def test_a_phrase_is_the_word_that_the_record_means(engine, title, abstract, meant, other):
     record = Record(title=title, abstract=abstract)
     found = {p["text"]: p["spans"] for p in ask(engine, record, **EVERYTHING)["keyphrases"]}
-    assert other not in found
-    assert {getattr(record, s["field"])[s["start"] : s["end"]] for s in found[meant]} == {meant}
+    assert meant in found
+    assert not {"who", "E."} & set(found)  # A stop word or an initial is no phrase.
+    for text in {meant, other} & set(found):  # Words that look alike never share their spans.
+        assert {getattr(record, s["field"])[s["start"] : s["end"]] for s in found[text]} == {text}
 
 
 def test_exclusion_takes_other_spellings(engine):

@@ -43,7 +43,9 @@ def fit(
     ] = None,
     held_out: HeldOutFlag = None,
     records: Annotated[int, typer.Option(min=20, help="Examples from each `train`.")] = 1200,
-    steps: Annotated[int, typer.Option(min=1, help="Of training, for each ranker.")] = 3000,
+    steps: Annotated[
+        int, typer.Option(min=1, help="Of training; twice as many without records.")
+    ] = 3000,
     out: Path = SHIPPED_FILE,
     model: ModelFlag = None,
 ) -> None:

@@ -1,7 +1,8 @@
 """Fits the rankers that ship, on cases made to look like what libraries will bring.
 
-They must serve any thesaurus, so besides each whole one they see small parts of it, few and many
-indexed records, titles alone, texts with no title, and records from another field.
+They must serve any thesaurus, so besides each whole one they see small parts of it, subdivided
+headings made from it, few and many indexed records, titles alone, texts with no title, and records
+from another field.
 """
 
 from collections import Counter, defaultdict
@@ -11,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.thesaurus.datasets import IndexedCollection, RememberingModel, log
+from benchmarks.thesaurus.headings import with_subdivided_headings
 from model.record import Record
 from model.thesaurus.concepts import Concept
 from model.thesaurus.index import ThesaurusIndex
@@ -24,6 +26,8 @@ INDEXED_SIZES = (15, 100, 400, 1500)  # In records.
 _RATE = 3e-3
 _OFF_TOPIC_SHARE = 0.12
 _LIKELY_PHRASE = 0.3
+# What this evidence means depends on a thesaurus's editors, so only records can tell.
+_HOUSE_STYLE = ("label_count",)
 
 
 class Cases:
@@ -51,8 +55,20 @@ class Cases:
             self._add(index, part, share)
             few = _indexed_with(part, indexed)[: INDEXED_SIZES[number // 2]]
             self._add(index.with_records(few, part, parts), part, share[::3])
+        self._add_subdivided(records[1::2], indexed[: INDEXED_SIZES[-1]])
         log(f"{self._dataset.name}: examples gathered")
         return self
+
+    def _add_subdivided(self, records: Sequence[Record], indexed: Sequence[Record]) -> None:
+        parts = self._model.parts
+        headings, both = with_subdivided_headings(self._dataset.concepts, [*records, *indexed])
+        if not headings:
+            return
+        records, few = both[: len(records)], both[len(records) :]
+        few = [record for record in few if record.subjects][: INDEXED_SIZES[2]]
+        index = ThesaurusIndex.of(headings, parts)
+        self._add(index, headings, records)
+        self._add(index.with_records(few, headings, parts), headings, records[::2])
 
     def _add(
         self, index: ThesaurusIndex, concepts: list[Concept], records: Sequence[Record]
@@ -78,7 +94,8 @@ class Cases:
         found = index.examine([document for _, document in read], towers)
         for (record, _), findings in zip(read, found, strict=True):
             subjects = np.array([numbers[u] for u in record.subjects if u in numbers], np.int64)
-            inputs = self.inputs.setdefault(name, list(findings.evidence))
+            usable = [one for one in findings.evidence if index.records or one not in _HOUSE_STYLE]
+            inputs = self.inputs.setdefault(name, usable)
             example = example_of(findings, subjects, inputs)
             if not record.subjects:
                 # Nobody has indexed it with this thesaurus, and a main phrase may well be right.
@@ -103,9 +120,12 @@ def fit_rankers(cases: list[Cases], names: Sequence[str], steps: int) -> dict[st
     rankers = {}
     for name in names:
         examples = [example for some in cases for example in some.examples[name]]
-        # Without records to tune it on, a small network does better on an unseen thesaurus.
-        hidden_sizes = (64, 32) if "records" in name else (24,)
-        ranker = fit(new_ranker(cases[0].inputs[name], hidden_sizes), examples, steps, _RATE)
+        inputs = cases[0].inputs[name]
+        if "records" in name:
+            ranker = fit(new_ranker(inputs, (64, 32)), examples, steps, _RATE, decay=0.05)
+        else:
+            # Nothing will tune it, and a small network with small weights carries over best.
+            ranker = fit(new_ranker(inputs, (32,)), examples, 2 * steps, _RATE, decay=0.4)
         rankers[name] = with_best_cut(ranker, examples[::3])
     return rankers
 

@@ -1,7 +1,7 @@
 """The concepts worth scoring for one record."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,16 @@ class CandidateConcepts:
         column = np.zeros(len(self) + 1, np.float32)
         np.maximum.at(column, self._rows[concepts], values.astype(np.float32))
         return column[:-1]
+
+
+class EvidenceSource(Protocol):
+    """What one source, such as the labels or the indexed records, says about one record."""
+
+    def proposed(self) -> list[Ints]:
+        """Lists the concepts that it wants among the candidates."""
+
+    def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
+        """Gives its evidence for every candidate, whichever source proposed it."""
 
 
 def log_ranks(values: NDArray[Any], last: int) -> NDArray[Any]:

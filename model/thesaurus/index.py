@@ -2,36 +2,36 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 
-from model.arrays import Floats, Ints
+from model.arrays import Ints
 from model.record import Record
 from model.text.tokens import Tokeniser
-from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence
+from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, EvidenceSource
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import Document
-from model.thesaurus.labels.evidence import LabelEvidence
+from model.thesaurus.labels.evidence import label_evidence
 from model.thesaurus.labels.forms import forms_of
 from model.thesaurus.labels.index import LabelIndex, index_labels
 from model.thesaurus.labels.matching import Mentions
 from model.thesaurus.labels.vectors import (
     ConceptVectors,
-    VectorEvidence,
-    best_phrase_vectors,
     place_concepts,
     record_vectors,
+    vector_evidence,
 )
-from model.thesaurus.records.evidence import RecordEvidence
+from model.thesaurus.records.evidence import record_evidence
 from model.thesaurus.records.index import RecordIndex, index_records
 from model.thesaurus.sparse import Lists
 from model.towers.towers import Towers
 
 # Raise it when the same thesaurus, records and model would give other arrays. Learned folders
 # then work theirs out again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 _MOST_COSINES = 1 << 21  # Held at once, for a batch of records and all the concepts.
 
 
@@ -113,51 +113,39 @@ class ThesaurusIndex(NamedTuple):
         """`left_out` gives the numbers of documents that are themselves indexed records."""
         most_rows = max(self.size, self.records.size if self.records else 0)
         size = max(1, min(64, _MOST_COSINES // most_rows))
+        numbers: Sequence[int | None] = left_out or [None] * len(documents)
         for start in range(0, len(documents), size):
-            batch = documents[start : start + size]
-            for row, placed in enumerate(self._place(batch, towers), start):
-                yield self._examine(documents[row], placed, left_out[row] if left_out else None)
-
-    def _place(
-        self, documents: Sequence[Document], towers: Towers | None
-    ) -> list["_Placed | None"]:
-        """Does the towers' work for many documents at once, which is several times as fast."""
-        if towers is None or self.vectors is None:
-            return [None] * len(documents)
-        vectors = record_vectors(documents, towers)
-        to_concepts = vectors @ self.vectors.vectors.T
-        to_records = vectors @ (self.records.vectors if self.records else vectors[:0]).T
-        phrases = best_phrase_vectors(documents, towers)
-        return list(map(_Placed, vectors, to_concepts, to_records, phrases))
+            batch = slice(start, start + size)
+            yield from self._examine(documents[batch], towers, numbers[batch])
 
     def _examine(
-        self, document: Document, placed: "_Placed | None", left_out: int | None
-    ) -> Findings:
-        labels, near, indexed = LabelEvidence(self.labels, document), None, None
-        proposals = labels.proposed()
-        if placed and self.vectors:
-            near = VectorEvidence(self.vectors, placed.vector, placed.to_concepts, placed.phrases)
-            proposals.append(near.proposed)
+        self, documents: Sequence[Document], towers: Towers | None, left_out: Sequence[int | None]
+    ) -> list[Findings]:
+        """Takes each step for all the documents before the next.
+
+        Every step reads tables of its own, which then stay in the processor's cache.
+        """
+        labels = label_evidence(self.labels, documents)
+        sources: list[Sequence[EvidenceSource]] = [labels]
+        vectors = None
+        if towers and self.vectors:
+            vectors = record_vectors(documents, towers)
+            sources.append(vector_evidence(self.vectors, towers, documents, vectors, labels))
         if self.records:
-            vector, cosines = (placed.vector, placed.to_records) if placed else (None, None)
-            indexed = RecordEvidence(self.records, document, labels, vector, cosines, left_out)
-            proposals += indexed.proposed()
-        candidates = CandidateConcepts(proposals, self.size)
-        evidence = labels.evidence(candidates)
-        if near:
-            evidence |= near.evidence(candidates, labels.named, labels.strengths)
-        if indexed:
-            evidence |= indexed.evidence(candidates)
-        return Findings(candidates.concepts, evidence, labels.mentions, labels.mentioned)
+            sources.append(record_evidence(self.records, documents, labels, vectors, left_out))
 
-
-class _Placed(NamedTuple):
-    """What the towers make of one document."""
-
-    vector: Floats  # [size]
-    to_concepts: Floats  # [concepts]: cosines
-    to_records: Floats  # [indexed records]: cosines
-    phrases: Floats  # [best phrases, size]
+        proposals = [[source.proposed() for source in kind] for kind in sources]
+        candidates = [
+            CandidateConcepts(chain(*own), self.size) for own in zip(*proposals, strict=True)
+        ]
+        findings = [
+            Findings(own.concepts, {}, found.mentions, found.mentioned)
+            for own, found in zip(candidates, labels, strict=True)
+        ]
+        for kind in sources:
+            for source, own, found in zip(kind, candidates, findings, strict=True):
+                found.evidence.update(source.evidence(own))
+        return findings
 
 
 def _names_of(concepts: list[Concept]) -> Lists:

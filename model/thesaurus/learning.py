@@ -16,10 +16,11 @@ from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
 
 LONGEST_FIELD = 20_000  # Characters that are kept of each field of a record.
 # All the records vote. Only so many go through the network, as more would not better the ranker.
-MOST_EXAMPLES = 2500
+MOST_EXAMPLES = 2000
 FEWEST_EXAMPLES = 20  # With fewer, the shipped ranker stays as it is.
 HELD_OUT_SHARE = 0.2
-_MOST_EPOCHS, _MOST_STEPS, _RATE = 30, 6000, 2e-3
+_MOST_EPOCHS, _MOST_STEPS, _RATE = 30, 5000, 5e-3
+_DECAY, _FEW_EXAMPLES = 0.5, 300  # With more examples than these, the weights decay less.
 _CHUNK = 128
 
 # Runs the network. None stands for a record that the model does not read, as it is not English.
@@ -123,4 +124,5 @@ def _examples(
 def _tuned(start: SubjectRanker, examples: Sequence[JudgedRecord]) -> SubjectRanker:
     rows = sum(len(example.is_right) for example in examples)
     epochs = min(_MOST_EPOCHS, len(examples) // 10)  # A few records are soon learned by heart.
-    return fit(start, examples, min(_MOST_STEPS, epochs * rows // BATCH), _RATE)
+    decay = _DECAY * min(1, _FEW_EXAMPLES / len(examples))
+    return fit(start, examples, min(_MOST_STEPS, epochs * rows // BATCH), _RATE, decay)

@@ -1,6 +1,7 @@
 """The evidence that a record's text gives for concepts, through their labels and links."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,11 +21,16 @@ _MOST_LINKED = 40
 class LabelEvidence:
     """Proposes the concepts that a record names, nearly names, or that are linked to those."""
 
-    def __init__(self, index: LabelIndex, document: Document) -> None:
-        self._index, self._document = index, document
-        self._words = SharedWords(index, document)
-        self._loose = loose_mentions(index, document)
-        whole = exact_mentions(index, document)
+    def __init__(
+        self,
+        index: LabelIndex,
+        document: Document,
+        words: SharedWords,
+        whole: Mentions,
+        loose: Mentions,
+    ) -> None:
+        """Takes the document's exact mentions of whole labels, and its loose ones."""
+        self._index, self._document, self._words, self._loose = index, document, words, loose
         parts = part_mentions(index, document, self._words.proposed)
         self.mentions = Mentions(*map(np.concatenate, zip(whole, parts, strict=True)))
         self.mentioned: Ints = index.concepts[self.mentions.forms]  # [mentions]
@@ -154,3 +160,10 @@ class LabelEvidence:
             "best_strength": float(self.strengths.max(initial=0)),
             "share_of_phrases": min(1, float(self._phrase_scores.sum()) / (all_scores + 0.1)),
         }
+
+
+def label_evidence(index: LabelIndex, documents: Sequence[Document]) -> list[LabelEvidence]:
+    words = [SharedWords(index, document) for document in documents]
+    exact = [exact_mentions(index, document) for document in documents]
+    loose = [loose_mentions(index, document) for document in documents]
+    return [LabelEvidence(index, *own) for own in zip(documents, words, exact, loose, strict=True)]

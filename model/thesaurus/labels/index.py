@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from model.arrays import Flags, Floats, Ints
 from model.thesaurus.concepts import Concept
 from model.thesaurus.labels.forms import Forms, Role
+from model.thesaurus.labels.periods import ANY_TIME
+from model.thesaurus.labels.wordings import wording_of
 from model.thesaurus.sparse import HashTable, Lists
 
 MOST_WORDS = 6  # Content words of a form that are looked for one by one.
@@ -43,6 +45,8 @@ class LabelIndex(NamedTuple):
     qualifier_forms: Ints  # [concepts]: -1 where there is none
     name_counts: Ints  # [concepts]: forms that name it
     part_keys: Lists  # For each subdivided heading, the keys of its parts.
+    part_forms: Lists  # The forms of the same parts, of which the first is the main heading.
+    periods: Ints  # [concepts, 2]: the first and last year of a heading
     links: Links
 
 
@@ -72,6 +76,15 @@ def index_labels(concepts: list[Concept], forms: Forms) -> LabelIndex:
     qualifier_forms = np.full(len(concepts), -1)
     is_qualifier, is_part = forms.roles == Role.QUALIFIER, forms.roles == Role.PART
     qualifier_forms[forms.concepts[is_qualifier]] = every_form[is_qualifier]
+    main_forms = np.flatnonzero(forms.roles == Role.MAIN)
+    # A subdivided heading is looked for by its first part, as texts seldom word the others.
+    subdivided, firsts = np.unique(forms.concepts[is_part], return_index=True)
+    heads = every_form[is_part][firsts]
+    has_words = sizes[heads] > 0
+    rarest[main_forms[subdivided[has_words]]] = rarest[heads[has_words]]
+    periods = np.tile(ANY_TIME, (len(concepts), 1))
+    for concept in subdivided.tolist():
+        periods[concept] = wording_of(concepts[concept].label).period
     return LabelIndex(
         by_phrase=HashTable.of(forms.keys[names], names),
         by_word_set=HashTable.of(set_keys[sets], sets),
@@ -84,10 +97,12 @@ def index_labels(concepts: list[Concept], forms: Forms) -> LabelIndex:
         needs_capitals=forms.needs_capitals,
         sizes=sizes,
         form_words=form_words,
-        main_forms=np.flatnonzero(forms.roles == Role.MAIN),
+        main_forms=main_forms,
         qualifier_forms=qualifier_forms,
         name_counts=np.bincount(forms.concepts[sets], minlength=len(concepts)),
         part_keys=Lists.of(forms.concepts[is_part], forms.keys[is_part], len(concepts)),
+        part_forms=Lists.of(forms.concepts[is_part], every_form[is_part], len(concepts)),
+        periods=periods,
         links=_links_of(concepts),
     )
 

@@ -10,6 +10,7 @@ from model.text.words import Kind
 from model.thesaurus.document import Document
 from model.thesaurus.labels.forms import LONGEST_FORM, POWERS
 from model.thesaurus.labels.index import MOST_WORDS, LabelIndex
+from model.thesaurus.labels.periods import suit_document
 from model.thesaurus.sparse import HashTable
 
 _MOST_STOP_WORDS = 2  # Inside a loose mention: "education of the teachers".
@@ -53,6 +54,7 @@ def loose_mentions(index: LabelIndex, document: Document) -> Mentions:
 def part_mentions(index: LabelIndex, document: Document, concepts: Ints) -> Mentions:
     """Finds, for those of these subdivided headings whose parts all occur, every part."""
     concepts = concepts[index.part_keys.sizes(concepts) > 0]
+    concepts = concepts[suit_document(index.periods[concepts], document)]
     if not len(concepts):
         return Mentions(*np.empty((3, 0), np.int64))
     concepts = np.unique(concepts)

@@ -9,10 +9,11 @@ from model.arrays import Floats, Ints
 from model.text.phrases import LONGEST_PHRASE, runs_of
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks
 from model.thesaurus.document import Document
+from model.thesaurus.labels.evidence import LabelEvidence
 from model.thesaurus.labels.forms import Forms, Role
 from model.thesaurus.sparse import highest
 from model.towers.towers import Towers
-from model.towers.vectors import unit
+from model.towers.vectors import softmax, unit
 
 NEAREST = 60
 BEST_PHRASES = 8
@@ -75,7 +76,7 @@ def record_vectors(documents: Sequence[Document], towers: Towers) -> Floats:
     return towers.record_vectors([document.tokens[:TOKENS_READ] for document in documents])
 
 
-def best_phrase_vectors(documents: Sequence[Document], towers: Towers) -> Floats:
+def _best_phrase_vectors(documents: Sequence[Document], towers: Towers) -> Floats:
     """[documents, BEST_PHRASES, size], best first, and zeros where a document has fewer."""
     table = np.zeros((len(documents), BEST_PHRASES, LONGEST_PHRASE), np.int64)
     for rows, document in zip(table, documents, strict=True):
@@ -89,26 +90,35 @@ class VectorEvidence:
     """Proposes the concepts that lie nearest to a record."""
 
     def __init__(
-        self, concepts: ConceptVectors, record: Floats, cosines: Floats, phrases: Floats
+        self,
+        concepts: ConceptVectors,
+        temperature: float,
+        record: Floats,
+        cosines: Floats,
+        phrases: Floats,
+        labels: LabelEvidence,
     ) -> None:
         """Takes the record's vector, its cosines with all concepts, and its phrases' vectors."""
-        self._concepts, self._cosines, self._phrases = concepts, cosines, phrases
+        self._concepts, self._temperature = concepts, np.float32(temperature)
+        self._cosines, self._phrases, self._labels = cosines, phrases, labels
         # In standard deviations above any phrase, a cosine means about the same for every
         # thesaurus, however small, and for every model.
         reference = concepts.reference @ record
         self._mean = float(reference.mean()) if len(reference) else 0.0
         self._spread = max(float(reference.std()), 0.02) if len(reference) else 0.1
-        merits = cosines + np.float32(_PRIOR_WEIGHT * self._spread) * concepts.priors
-        self.proposed: Ints = highest(merits, NEAREST)
 
-    def evidence(
-        self, candidates: CandidateConcepts, named: Ints, strengths: Floats
-    ) -> ConceptEvidence:
-        """`strengths` tells how much the record is about each of the `named` concepts."""
+    def proposed(self) -> list[Ints]:
+        weight = np.float32(_PRIOR_WEIGHT * self._spread)
+        return [highest(self._cosines + weight * self._concepts.priors, NEAREST)]
+
+    def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
+        named, strengths = self._labels.named, self._labels.strengths
         placed, concepts = self._concepts, candidates.concepts
         vectors = placed.vectors[concepts]
         scores = (self._cosines[concepts] - self._mean) / self._spread
         priors = placed.priors[concepts]
+        # How the towers would share out an author's choice among these candidates alone.
+        chances = softmax((self._cosines[concepts] / self._temperature + priors)[None])[0]
         best = np.sort(scores)[-10:]
         to_phrases = self._phrases @ vectors.T  # [phrases, candidates]
         to_named = placed.vectors[named] @ vectors.T  # [named, candidates]
@@ -117,6 +127,8 @@ class VectorEvidence:
             "similarity": scores / 3,
             "similarity_rank": log_ranks(scores, NEAREST),
             "likelihood_rank": log_ranks(scores + _PRIOR_WEIGHT * priors, NEAREST),
+            "log_chance": np.log(chances + 1e-5) / 4 + 2,
+            "chance_rank": log_ranks(chances, NEAREST),
             "best_similarity": float(best[-1]) / 3,
             "high_similarity": float(best.mean()) / 3,
             "thesaurus_similarity": (float(self._cosines.mean()) - self._mean) / self._spread,
@@ -130,3 +142,18 @@ class VectorEvidence:
             "prior": priors / 4,
             "centrality": 2 * placed.centralities[concepts],
         }
+
+
+def vector_evidence(
+    concepts: ConceptVectors,
+    towers: Towers,
+    documents: Sequence[Document],
+    vectors: Floats,
+    labels: Sequence[LabelEvidence],
+) -> list[VectorEvidence]:
+    """`vectors` has a row for each document."""
+    cosines, phrases = vectors @ concepts.vectors.T, _best_phrase_vectors(documents, towers)
+    return [
+        VectorEvidence(concepts, towers.bank.temperature, *own)
+        for own in zip(vectors, cosines, phrases, labels, strict=True)
+    ]

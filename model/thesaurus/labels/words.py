@@ -8,11 +8,20 @@ from model.arrays import Flags, Floats, Ints
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.index import LabelIndex
+from model.thesaurus.labels.periods import suit_document
 from model.thesaurus.sparse import highest
 from model.towers.vectors import rows_among
 
 MOST_FORMS = 60  # That are proposed for their words alone.
 _LEAST_SHARE = 0.55
+_OF_PARTS = (
+    "is_subdivided",
+    "heading_word_share",
+    "heading_title_word_share",
+    "heading_word_score",
+    "subdivision_word_share",
+    "subdivision_word_score",
+)
 
 
 class _Use(IntEnum):
@@ -25,7 +34,7 @@ class SharedWords:
     """The words that a record shares with the labels of a thesaurus."""
 
     def __init__(self, index: LabelIndex, document: Document) -> None:
-        self._index = index
+        self._index, self._document = index, document
         word_ids = rows_among(index.words, document.tokens.roots[document.content])
         positions = document.content[word_ids >= 0]
         shared, rows = np.unique(word_ids[word_ids >= 0], return_inverse=True)
@@ -62,7 +71,32 @@ class SharedWords:
             ),
             "qualifier_found": (qualifiers >= 0) * qualifier_shares,
             "qualifier_missing": (qualifiers >= 0) * (1 - qualifier_shares),
+            **dict(zip(_OF_PARTS, self._of_parts(concepts), strict=True)),
         }
+
+    def _of_parts(self, concepts: Ints) -> Floats:
+        """[_OF_PARTS, concepts]: how much the text has of a main heading and of its subdivisions.
+
+        "Salmon--Effect of temperature on" suits many a text that never words its second part.
+        """
+        columns = np.zeros((len(_OF_PARTS), len(concepts)), np.float32)
+        if not len(self._index.part_forms.items):
+            return columns
+        owners, forms = self._index.part_forms.take(concepts)
+        rows, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
+        shares = self._shares(forms)
+        headings = shares[firsts]
+        subdivisions = (np.add.reduceat(shares, firsts) - headings) / (counts[:, None] - 1)
+        subdivisions *= suit_document(self._index.periods[concepts[rows]], self._document)[:, None]
+        columns[:, rows] = [
+            np.ones(len(rows)),
+            headings[:, _Use.IN_TEXT],
+            headings[:, _Use.IN_TITLE],
+            stretched(headings[:, _Use.PHRASE_SCORE]),
+            subdivisions[:, _Use.IN_TEXT],
+            stretched(subdivisions[:, _Use.PHRASE_SCORE]),
+        ]
+        return columns
 
     def _have_enough(self, forms: Ints) -> Flags:
         """Tells which of thousands of forms have enough of their words in the text to look at."""

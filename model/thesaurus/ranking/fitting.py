@@ -11,7 +11,6 @@ from model.arrays import Flags, Floats
 from model.thesaurus.ranking.ranker import SubjectRanker, logistic
 
 BATCH = 512
-_WEIGHT_DECAY = 0.05
 _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.99
 _CUTS = np.arange(0.08, 0.52, 0.02).round(2)
 
@@ -34,9 +33,9 @@ def new_ranker(inputs: list[str], hidden_sizes: Sequence[int]) -> SubjectRanker:
 
 
 def fit(
-    start: SubjectRanker, examples: Sequence[JudgedRecord], steps: int, rate: float
+    start: SubjectRanker, examples: Sequence[JudgedRecord], steps: int, rate: float, decay: float
 ) -> SubjectRanker:
-    """Trains a copy of `start`. The same examples always give the same ranker."""
+    """Trains a copy of `start`, with weight `decay`. The same examples give the same ranker."""
     table = np.concatenate([example.table for example in examples])
     table = np.ascontiguousarray(table)  # Rows are drawn from it.
     targets = np.concatenate([example.is_right for example in examples]).astype(np.float32)
@@ -58,7 +57,7 @@ def fit(
             square += (1 - _SQUARES_MOMENTUM) * (gradient**2 + 1e-14 - square)
             parameter -= step_rate * mean / np.sqrt(square / (1 - _SQUARES_MOMENTUM**step))
         for layer in weights:
-            layer *= 1 - step_rate * _WEIGHT_DECAY
+            layer *= 1 - step_rate * decay
     return ranker
 
 

@@ -1,6 +1,7 @@
 """The evidence for concepts in how a library has indexed other records."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -160,3 +161,22 @@ class RecordEvidence:
         if self._left_out is not None:
             sums[is_own > 0] -= index.vectors[self._left_out]
         return unit(sums)
+
+
+def record_evidence(
+    index: RecordIndex,
+    documents: Sequence[Document],
+    labels: Sequence[LabelEvidence],
+    vectors: Floats | None,
+    left_out: Sequence[int | None],
+) -> list[RecordEvidence]:
+    """`vectors` has a row for each document, if the model has towers."""
+    placed: list[tuple[Floats | None, Floats | None]] = [(None, None)] * len(documents)
+    if vectors is not None:
+        placed = list(zip(vectors, vectors @ index.vectors.T, strict=True))
+    return [
+        RecordEvidence(index, document, found, vector, cosines, number)
+        for document, found, (vector, cosines), number in zip(
+            documents, labels, placed, left_out, strict=True
+        )
+    ]

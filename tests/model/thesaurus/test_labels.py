@@ -51,6 +51,15 @@ def naming(label, text, model=LATEST, others=("Opera",)):
         ("Family farms--Canada", "Canada and its family farms", ["Canada", "family farms"]),
         ("Family farms--Canada", "Family farms of Japan", []),
         ("Family farms--Canada", "The family and farms of Canada", []),
+        ("Family farms -- Canada.", "Family farms in Canada", ["Family farms", "Canada"]),
+        ("Canada--History--20th century", "A history of 1920s Canada", ["history", "Canada"]),
+        ("Canada--History--19th century", "A history of 1920s Canada", []),
+        ("Canada--History--1914-1945", "A history of Canada", []),
+        ("Peru--Art--To 1500", "Twelfth-century art of Peru", ["art", "Peru"]),
+        ("Canada--Politics--1945-", "Politics in Canada, 1968", ["Politics", "Canada"]),
+        ("Doe, Jane, 1939---Diaries", "The diaries of Jane Doe", ["diaries", "Jane Doe"]),
+        ("Austen, Jane, 1775-1817. Emma", "Emma, by Jane Austen", ["Emma", "Jane Austen"]),
+        ("Coral reefs.", "Coral reefs die", ["Coral reefs"]),
         ("Vitamin A", "Vitamin D, and then vitamin A", ["vitamin A"]),
         ("After school programs", "School programs", []),
         ("School libraries", "A library school", []),
@@ -77,6 +86,27 @@ def test_a_heading_with_the_right_subdivision_comes_first():
     record = Record(title="Family farms since 1950", abstract="We survey family farms in Canada.")
     thesaurus = Thesaurus(index, None, shipped_rankers(), {}, "")
     assert made_up.labels_for(thesaurus, record)[0] == "Family farms--Canada"
+
+
+def test_a_main_heading_counts_where_its_subdivision_is_not_worded():
+    labels = ["Salmon--Effect of temperature on", "Salmon", "Opera"]
+    _, ranking = examine([Concept(one, one) for one in labels], Record(title="Salmon temperature"))
+    evidence = ranking.findings.evidence
+    rows = {concept: row for row, concept in enumerate(ranking.findings.concepts.tolist())}
+    assert evidence["heading_word_share"][rows[0]] == pytest.approx(1)
+    assert 0 < evidence["subdivision_word_share"][rows[0]] < 1
+    assert evidence["is_subdivided"][rows[1]] == 0
+
+
+def test_a_record_gets_the_same_evidence_alone_as_in_a_batch():
+    parts = made_up.model()
+    index = made_up.learned(30, parts).index
+    documents = made_up.documents(made_up.indexed_records(5))
+    for document, together in zip(documents, index.examine(documents, parts.towers), strict=True):
+        (alone,) = index.examine([document], parts.towers)
+        assert alone.concepts.tolist() == together.concepts.tolist()
+        for name, column in alone.evidence.items():
+            np.testing.assert_allclose(together.evidence[name], column, atol=1e-4, err_msg=name)
 
 
 def test_a_thesaurus_in_capitals_is_not_one_of_acronyms():

@@ -81,7 +81,7 @@ def test_a_fitted_ranker_gives_probabilities():
     table = generator.random((20_000, 2), np.float32)
     chances = table[:, 0] * table[:, 1]
     examples = [JudgedRecord(table, generator.random(len(table)) < chances, 1)]
-    ranker = fit(new_ranker(["a", "b"], (64, 32)), examples, steps=600, rate=0.01)
+    ranker = fit(new_ranker(["a", "b"], (64, 32)), examples, steps=600, rate=0.01, decay=0.05)
     assert np.abs(ranker.scores(table) - chances).mean() < 0.03
 
 

@@ -90,7 +90,8 @@ class Cases:
         records: Sequence[Record],
     ) -> Iterator[JudgedRecord]:
         numbers = {concept.uri: number for number, concept in enumerate(concepts)}
-        read = [pair for pair in zip(records, self._model.read(records), strict=True) if pair[1]]
+        pairs = zip(records, self._model.read(records), strict=True)
+        read = [(record, document) for record, document in pairs if document]
         found = index.examine([document for _, document in read], towers)
         for (record, _), findings in zip(read, found, strict=True):
             subjects = np.array([numbers[u] for u in record.subjects if u in numbers], np.int64)

@@ -88,8 +88,8 @@ class SharedWords:
         headings = shares[firsts]
         subdivisions = (np.add.reduceat(shares, firsts) - headings) / (counts[:, None] - 1)
         subdivisions *= suit_document(self._index.periods[concepts[rows]], self._document)[:, None]
-        columns[:, rows] = [
-            np.ones(len(rows)),
+        columns[0, rows] = 1
+        columns[1:, rows] = [
             headings[:, _Use.IN_TEXT],
             headings[:, _Use.IN_TITLE],
             stretched(headings[:, _Use.PHRASE_SCORE]),

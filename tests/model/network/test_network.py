@@ -26,7 +26,7 @@ def run(model, *texts, copy_only=False):
 
 @pytest.mark.parametrize("settings", MODELS, ids=str)
 def test_padding_never_changes_a_result(settings):
-    model = untrained(**settings)
+    model = untrained(towers=False, **settings)  # So that the fixed head is held to it too.
     for alone, padded in zip(run(model, SHORT), run(model, LONG, SHORT), strict=True):
         assert_close(padded[1, ..., : alone.shape[-1]], alone[0], atol=1e-5, rtol=1e-5)
 

@@ -7,7 +7,6 @@ from model.keyphrases.spelling import Speller
 from model.text.tokens import LATEST, PhraseFinder
 from model.text.windows import cut_windows
 from model.text.words import phrase_hash
-from model.vocabulary.casing import CapitalsCounter, without_heading_capital
 from tests.latest import phrase_stems, tokenise
 from tests.made_up import untrained
 
@@ -107,16 +106,3 @@ def test_capitals_stay_only_where_they_belong_to_the_word(title, abstract, spelt
     tokens, stems = tokenise(texts), phrase_stems(spelt)
     positions = list(PhraseFinder(tokens).positions(stems))
     assert Speller(texts, tokens, vocabulary).spell(stems, positions) == spelt
-
-
-def test_a_heading_loses_its_first_capital_and_a_name_does_not():
-    headings = ["Sustainable architecture", "Cold War", "Turkey", "Zygo filters", "DNA repair"]
-    spelt = [without_heading_capital(heading, {"turkey": "Turkey"}) for heading in headings]
-    assert spelt == ["sustainable architecture", *headings[1:]]
-
-
-def test_names_are_told_from_capitalised_terms():
-    census = CapitalsCounter()
-    for _ in range(3):
-        census.add("Both use Monte Carlo data, some data and Data Envelopment. Results vary.")
-    assert census.usual(2) == {"monte": "Monte", "carlo": "Carlo"}

@@ -90,10 +90,16 @@ class Chooser:
         """Drops "recommendation systems" where it is absent and follows "recommender systems"."""
         seen: set[Stems] = set()
         for phrase in phrases:
-            roots = self._vocabulary.tokeniser.phrase_roots(phrase.text)
+            roots = self._roots_of(phrase)
             if phrase.positions or roots not in seen:
                 yield phrase
             seen.add(roots)
+
+    def _roots_of(self, phrase: Phrase) -> Stems:
+        if not phrase.positions:
+            return self._vocabulary.tokeniser.phrase_roots(phrase.text)
+        first = phrase.positions[0]
+        return tuple(self._tokens.roots[first : first + len(phrase.stems)].tolist())
 
     def _tidied(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
         """Drops lone adjectives, repeats and nested phrases, and makes names whole."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -31,6 +32,7 @@ class Phrase:
         return cls(stems, score, list(islice(positions, _MOST_OCCURRENCES)))
 
 
+@lru_cache(maxsize=1 << 12)
 def spelling_key(text: str) -> str:
     """A phrase's key without its spaces, so that "data set" and "datasets" have the same."""
     return LATEST.phrase_key(text).replace(" / ", "").replace(" ", "")

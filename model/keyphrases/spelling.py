@@ -189,7 +189,8 @@ class Speller:
 
     def _is_shouted(self, field: FieldName, start: int, end: int) -> bool:
         """Whether this part of a field is in capitals for emphasis or style."""
-        return self._texts[field][start:end] != self._unshouted_texts[field][start:end]
+        text = self._texts[field][start:end]
+        return not text.islower() and text != self._unshouted_texts[field][start:end]
 
     @cached_property
     def _unshouted_texts(self) -> Mapping[FieldName, str]:

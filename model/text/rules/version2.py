@@ -174,6 +174,8 @@ def _lowered(text: str, stretches: list[tuple[int, int]]) -> str:
 
 
 def kind_of(token: str) -> Kind:
+    if token.isalpha():  # Most are, and none of the patterns below can match.
+        return Kind.WORD if _is_acronym(token) else words.kind_of(token)
     lower = token.lower()
     if lower in ("e.g.", "i.e."):
         return Kind.MARK
@@ -188,7 +190,7 @@ def kind_of(token: str) -> Kind:
     return words.kind_of(token)
 
 
-@lru_cache(maxsize=16)  # `root_of` asks for it again at once.
+@lru_cache(maxsize=1 << 13)  # `root_of` asks again at once, and keys soon after.
 def stem_of(token: str) -> str:
     """The singular in American spelling, without case or accents. An acronym that is spelt like
     a word keeps its capitals, so that AIDS is not aid, while DNA is still dna."""

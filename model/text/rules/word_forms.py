@@ -66,7 +66,11 @@ _RESPELLINGS = [
         (r"ageing$", "aging"),
     ]
 ]
-_ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
+# Letters that one of the above needs. Few words have any, and this is far quicker to search for.
+_MAY_BE_BRITISH = re.compile(
+    r"lys|our|[bgt]re$|centr|ae|oe|ll|nce$|ogue|sulph|mould|scept|grey|plough|gement|enrol|fulfil"
+    r"|instal|gramme|ageing"
+)
 _ISE = re.compile(
     r"(?:(?<=\w\w[bcdghlmnprstxz])|(?<=\w\wiv))is(?=(?:e|ed|er|ing|able|ability|ation\w*)$)"
 )
@@ -115,7 +119,7 @@ def american(word: str) -> str:
     """The American spelling of a word that British English spells otherwise."""
     if "is" in word and not _ALWAYS_ISE.search(word):
         word = _ISE.sub("iz", word)
-    if _ANY_RESPELLING.search(word):
+    if _MAY_BE_BRITISH.search(word):
         for british, spelling in _RESPELLINGS:
             word = british.sub(spelling, word)
     return _OTHER_WORDS.get(word, word)

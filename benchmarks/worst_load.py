@@ -20,7 +20,7 @@ from benchmarks.clocks import cpu_seconds_so_far, peak_megabytes
 from benchmarks.servers import Hyans, hyans_server
 from benchmarks.workload import read_sample
 from model.record import Record
-from service.api.scheduling.admission import LARGE_REQUESTS_SHARE
+from service.api.scheduling.admission import LARGE_REQUESTS_SHARE, LARGE_WORK_SHARE
 from service.api.scheduling.cost import CostModel
 from service.engine.engine import Engine
 from service.engine.options import Options
@@ -113,7 +113,7 @@ def _batch(cost: CostModel, records: list[Record], options: dict[str, Any]) -> _
 
 
 def _large_requests(cost: CostModel, kind: LoadKind, limits: dict[str, int]) -> Iterator[_Request]:
-    work_left = limits["max_work_in_flight"] * LARGE_REQUESTS_SHARE
+    work_left = limits["max_work_in_flight"] * LARGE_WORK_SHARE
     bytes_left = limits["max_bytes_in_flight"] * LARGE_REQUESTS_SHARE
     records: list[Record] = []
     size = 0

@@ -21,7 +21,7 @@ from service.api.cache.interface import Cache
 from service.api.cache.memory import MemoryCache
 from service.api.http.connections import Connection, ConnectionLimits, fit_to_open_file_limit
 from service.api.http.transfers import LINGER_SECONDS, PIECE_BYTES
-from service.api.scheduling.admission import LARGE_REQUESTS_SHARE
+from service.api.scheduling.admission import LARGE_WORK_SHARE
 from service.api.scheduling.cost import CostModel
 from service.api.settings import Settings
 from service.api.telemetry import metrics
@@ -123,7 +123,7 @@ def _choose_cache(settings: Settings) -> Cache:
 def _check_work_limit(engine: Engine, settings: Settings) -> None:
     """Checks that the limit on work admits a long record, and warns if not a full batch."""
     cost = CostModel(engine.beam_width, engine.window_tokens, engine.max_windows)
-    per_window = cost.window_work(Options()) / LARGE_REQUESTS_SHARE
+    per_window = cost.window_work(Options()) / LARGE_WORK_SHARE
     if settings.max_work_in_flight < (least := math.ceil(settings.max_windows * per_window)):
         raise HyansError(
             f"HYANS_MAX_WORK_IN_FLIGHT must be {least} or more to admit a record of "

@@ -3,14 +3,15 @@
 from service.api.problems import ProblemError
 
 LARGE_REQUESTS_SHARE = 0.75
+LARGE_WORK_SHARE = 0.85  # What is left still holds some 400 abstracts.
 
 
 class Capacity:
-    """A bounded quantity, the last quarter of which is kept for requests of at most `small`."""
+    """A bounded quantity, all but a `share` of which is kept for requests of at most `small`."""
 
-    def __init__(self, limit: int, small: int) -> None:
+    def __init__(self, limit: int, small: int, share: float = LARGE_REQUESTS_SHARE) -> None:
         self.limit = limit
-        self.largest_request = int(limit * LARGE_REQUESTS_SHARE)
+        self.largest_request = int(limit * share)
         self.taken = 0
         self._small = small
 

@@ -1,6 +1,6 @@
 """The cost model: how much work a record is. Admission and batching both count with it.
 
-A unit of work is about 1.5 ms of one core, and an abstract with the default options is 5.
+A unit of work is up to about 2 ms of one core, and an abstract with the default options is 5.
 `python -m benchmarks.worst_load` measures each kind of load against these weights.
 """
 

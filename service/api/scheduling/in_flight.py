@@ -7,7 +7,7 @@ from model.record import Record
 from service.api.cache.interface import Cache
 from service.api.encoded_result import EncodedResult
 from service.api.problems import ProblemError
-from service.api.scheduling.admission import LARGE_REQUESTS_SHARE, Capacity
+from service.api.scheduling.admission import LARGE_REQUESTS_SHARE, LARGE_WORK_SHARE, Capacity
 from service.api.scheduling.batcher import Batcher
 from service.api.scheduling.cost import CostModel, count_characters
 from service.api.scheduling.pending import PendingRecord
@@ -28,7 +28,7 @@ class RecordsInFlight:
         small = self._cost.small_request_work
         self._lanes = PreparationLanes(engine, small, on_prepared=self._enqueue)
         self._pending: dict[bytes, PendingRecord] = {}
-        self._work = Capacity(settings.max_work_in_flight, small)
+        self._work = Capacity(settings.max_work_in_flight, small, LARGE_WORK_SHARE)
         # Requests that wait for the model must leave connections for probes and cache hits.
         self._requests = Capacity(int(settings.max_connections * LARGE_REQUESTS_SHARE), small=1)
         metrics.WORK_IN_FLIGHT.set_function(lambda: self._work.taken)

@@ -4,12 +4,12 @@ import pytest
 
 from model.record import Record
 from model.text.tokens import LATEST
-from service.api.scheduling.admission import LARGE_REQUESTS_SHARE
+from service.api.scheduling.admission import LARGE_WORK_SHARE
 from service.api.scheduling.cost import CostModel
 from service.engine.options import Options
 
 COST = CostModel(default_beam_width=5, window_tokens=384, max_windows=16)
-LARGEST_REQUEST = 15_000 * LARGE_REQUESTS_SHARE
+LARGEST_REQUEST = 13_200 * LARGE_WORK_SHARE
 SENTENCE = "We train neural networks for the colouring of large graphs, and compare methods. "
 ABSTRACT = Record(title="Graph colouring", abstract=SENTENCE * 14)
 FULL_TEXT = Record(title="Graph colouring", text=SENTENCE * 500)

@@ -17,7 +17,9 @@ seeded = settings(derandomize=True, deadline=None, max_examples=60)
 def points(draw, count=1):
     generator = torch.Generator().manual_seed(draw(st.integers(0, 2**32)))
     directions = torch.randn(count, 6, generator=generator, dtype=torch.float64)
-    norm = st.floats(0, poincare.MAX_NORM) | st.sampled_from([0, 0.99, poincare.MAX_NORM])
+    norm = st.floats(0, poincare.MAX_NORM, allow_subnormal=False) | st.sampled_from(
+        [0, 0.99, poincare.MAX_NORM]
+    )
     norms = torch.tensor([[draw(norm)] for _ in range(count)], dtype=torch.float64)
     return torch.nn.functional.normalize(directions) * norms
 

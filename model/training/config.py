@@ -33,6 +33,7 @@ class Config(Architecture):
     epochs: int = Field(6, ge=1)
     batch_size: int = Field(32, ge=1)
     learning_rate: float = Field(5e-3, gt=0)
+    word_rate_factor: float = Field(1, gt=0)
     subject_rate_factor: float = Field(1, gt=0)
     warmup_share: float = Field(0.03, ge=0, lt=1)
     linear_decay: bool = True
@@ -117,9 +118,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "give_up_ratio": 8.0,
         "input_words": 55_000,
         "output_words": 4_000,
-        "segment_tokens": 24,
+        "segment_tokens": 16,
         "title_only_share": 0.1,
         "word_masking": 0.1,
+        "dropout": 0.15,
+        # At the full rate, the few records that hold a rare word overwrite its pretrained vector.
+        "word_rate_factor": 0.25,
         "batch_size": 64,
         "epochs": 4,
     },

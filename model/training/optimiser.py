@@ -79,9 +79,14 @@ def _groups(parameters: dict[str, nn.Parameter], config: Config) -> list[dict[st
     groups = defaultdict(list)
     for name, parameter in parameters.items():
         decay = config.weight_decay * ("weight" in name and parameter.ndim > 1)
-        factor = config.subject_rate_factor if ".subjects." in name else 1
-        groups[decay, factor].append(parameter)
+        groups[decay, _rate_factor(name, config)].append(parameter)
     return [
         {"params": members, "weight_decay": decay, "factor": factor}
         for (decay, factor), members in groups.items()
     ]
+
+
+def _rate_factor(parameter: str, config: Config) -> float:
+    if parameter == "embedding.words.weight":
+        return config.word_rate_factor
+    return config.subject_rate_factor if ".subjects." in parameter else 1

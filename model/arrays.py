@@ -58,11 +58,7 @@ class Groups(NamedTuple):
 
     def find(self, hashes: Ints, owners: Ints) -> Ints:
         """The group that has each hash and owner, or -1 where there is none."""
-        keys = hashes + owners
-        if not len(self.keys):
-            return np.full(keys.shape, -1)
-        slots = self.keys.searchsorted(keys)
-        return np.where(self.keys.take(slots, mode="clip") == keys, slots, -1)
+        return rows_among(self.keys, hashes + owners)
 
     def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Sums `values`, one for each item, within each group."""
@@ -88,10 +84,23 @@ class HashIndex:
 
     def __init__(self, hashes: Ints, ranks: Floats | None = None) -> None:
         order = np.argsort(hashes, kind="stable") if ranks is None else np.lexsort((ranks, hashes))
-        self._order = np.append(order, -1)
-        self._sorted = np.append(hashes[self._order[:-1]], np.iinfo(np.int64).max)
+        self._order, self._sorted = order, hashes[order]
 
     def find(self, hashes: Ints, missing: int = -1) -> Ints:
         """The place of each hash among the indexed ones."""
-        slots = self._sorted.searchsorted(hashes)
-        return np.where(self._sorted[slots] == hashes, self._order[slots], missing)
+        return values_at(self._order, rows_among(self._sorted, hashes), missing)
+
+
+def rows_among(ascending: Ints, hashes: Ints) -> Ints:
+    """The place of each hash, in an array of any shape, among sorted ones, or -1."""
+    if not len(ascending):
+        return np.full(hashes.shape, -1)
+    rows = ascending.searchsorted(hashes)
+    return np.where(ascending.take(rows, mode="clip") == hashes, rows, -1)
+
+
+def values_at(values: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
+    """`values[rows]`, with `missing` where a look-up gave the row -1."""
+    if not len(values):
+        return np.full(rows.shape, missing)
+    return np.where(rows >= 0, values[rows], missing)

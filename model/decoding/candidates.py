@@ -80,10 +80,3 @@ def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candid
 def gather_evidence(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
     """The evidence of all the sources on these phrases."""
     return {name: values for one in sources for name, values in one.evidence(phrases).items()}
-
-
-def values_at(values: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
-    """`values[rows]`, with `missing` where a look-up gave the row -1."""
-    if not len(values):
-        return np.full(rows.shape, missing)
-    return np.where(rows >= 0, values[rows], missing)

@@ -1,5 +1,7 @@
 """How a trained model turns probabilities into scored phrases. Stored with its weights."""
 
+import heapq
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -27,6 +29,10 @@ _FORMAT_1_EVIDENCE = {
     ],
 }
 
+LEADERS = 5  # So many of a record's best scores say how sure the model is of it.
+_USUAL_LEADING_SCORE = 0.3
+_LEAST_CUT_SCALE = 0.5  # Or a text about nothing would get as many phrases as any other.
+
 
 class Ranker(BaseModel):
     """Turns a candidate's evidence into the probability that the author lists it.
@@ -42,6 +48,7 @@ class Ranker(BaseModel):
     hidden: list[list[float]] = []  # [units, evidence + 1], each unit's bias last
     output: list[float] = []  # [units]
     cut: float = 0.2  # The least score of a phrase that is returned when `min_score` is null.
+    relative_cut: bool = False  # Whether it rises and falls with a record's best scores.
 
     def scores(self, candidates: Candidates) -> NDArray[np.float64]:
         linear, hidden, output = self._arrays
@@ -50,6 +57,17 @@ class Ranker(BaseModel):
         logits = used @ linear + units @ output + self.bias
         scores: NDArray[np.float64] = np.exp(-np.logaddexp(0, -logits))  # The logistic function.
         return scores
+
+    def cut_scale(self, scores: Iterable[float]) -> float:
+        """What `cut` is multiplied by for a record with these scores.
+
+        A phrase raises a list's expected F1 if its score is above half of that F1. So a record
+        with low scores throughout, as from an unfamiliar field, is best cut lower than others.
+        """
+        if not self.relative_cut:
+            return 1
+        leading_score = sum(heapq.nlargest(LEADERS, scores)) / LEADERS
+        return max(leading_score / _USUAL_LEADING_SCORE, _LEAST_CUT_SCALE)
 
     def inputs(self, candidates: Candidates) -> NDArray[np.float32]:
         """[candidates, evidence]: the evidence that this ranker reads, in its own order."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Protocol
 
-from model.decoding.settings import Decoding
+from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
 from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
@@ -69,13 +69,13 @@ class Chooser:
 
     def _own_choice(self, decoding: Decoding) -> list[Phrase]:
         """The phrases above the model's cuts, and more present ones if `min_present` asks."""
-        present_cut, absent_cut = decoding.present.cut, decoding.absent.cut
+        high_cut, absent_cut = decoding.present.cut, decoding.absent.cut
         if self._title_only:  # A few words can mislead about the whole field.
-            absent_cut = max(absent_cut, present_cut)
+            absent_cut = max(absent_cut, high_cut)
         likely = [
             phrase
-            for phrase in self._above(present_cut, absent_cut)
-            if phrase.score >= present_cut or not self._is_doubtful(phrase)
+            for phrase in self._above(self._present_cut(decoding.present), absent_cut)
+            if phrase.positions or phrase.score >= high_cut or not self._is_doubtful(phrase)
         ]
         chosen = list(self._tidied(self._one_form_each(likely)))
         missing = self._options.min_present - sum(phrase.kind == "present" for phrase in chosen)
@@ -85,6 +85,10 @@ class Chooser:
         tidy = self._tidied(chain(chosen, self._above(0, math.inf)))
         more = distinct(chain(chosen, tidy, self._above(0, math.inf)))
         return list(islice(more, len(chosen) + missing))
+
+    def _present_cut(self, ranker: Ranker) -> float:
+        present = (stems for stems in self._ranking if self._finder.first(stems) is not None)
+        return ranker.cut * ranker.cut_scale(self._scores[s] for s in islice(present, LEADERS))
 
     def _one_form_each(self, phrases: list[Phrase]) -> Iterator[Phrase]:
         """Drops "recommendation systems" where it is absent and follows "recommender systems"."""
@@ -153,7 +157,7 @@ class Chooser:
             end += 1
         stems = tuple(tokens.stems[start:end].tolist())
         if stems not in self._scores:
-            is_all_name = (tokens.capitals[start:end] > int(Capital.SENTENCE_END)).all()
+            is_all_name = (tokens.capitals[start:end] >= int(Capital.PARTICLE)).all()
             return phrase if is_all_name and length > 1 else None
         score = round(self._scores[stems], SCORE_DECIMALS)
         name = Phrase.found(stems, score, self._finder.positions(stems))

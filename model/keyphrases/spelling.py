@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from model.inputs.spans import is_phrase
-from model.keyphrases.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_PARTS
 from model.record import FieldName
 from model.text.capitals import Capital, could_be_name, in_title_case
+from model.text.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_PARTS
 from model.text.tokens import Gap, Stems, Tokens
 from model.text.words import STOP_WORDS, Kind, looks_like_adjective
 from model.vocabulary.casing import in_usual_case, without_styling

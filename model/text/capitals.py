@@ -8,7 +8,8 @@ import numpy as np
 from model.arrays import Flags, Ints
 from model.record import FieldName
 from model.text.english import english_words
-from model.text.words import Kind, folded
+from model.text.name_words import NAME_ENDINGS, NAME_PARTS
+from model.text.words import Kind, folded, word_hash
 
 # Lower-case words that stand inside names: "Vincent van Gogh", "Roe v. Wade".
 _PARTICLES = frozenset(
@@ -27,9 +28,29 @@ class Capital(IntEnum):
 
     NONE = 0
     SENTENCE_END = 1  # The next word has a capital whatever it is.
-    PARTICLE = 2
-    STYLED = 3  # A capital that the word would have here anyway, as in a heading.
-    NAME = 4
+    OF = 2
+    SMALL_WORD = 3  # Another that titles leave in lower case.
+    ARTICLE = 4
+    OPENING_ARTICLE = 5  # One with a capital.
+    PARTICLE = 6  # In lower case, yet part of the name round it.
+    STYLED = 7  # A capital that the word would have here anyway, as in a heading.
+    NAME = 8
+
+
+_FUNCTION_WORDS = {
+    **dict.fromkeys(["of", "for"], Capital.OF),
+    **dict.fromkeys(["and", "at", "from", "in", "on", "to", "with"], Capital.SMALL_WORD),
+    **dict.fromkeys(["a", "an", "the"], Capital.ARTICLE),
+    **dict.fromkeys(["A", "An", "The"], Capital.OPENING_ARTICLE),
+}
+# These patterns read a text's `Capital` values as digits. Their group is the function words inside
+# a name. A bare "and" is left out, as it more often parts two names.
+_CAPITALISED = f"[{Capital.STYLED}{Capital.NAME}]"
+_GULF_OF_MEXICO = re.compile(f"{_CAPITALISED}({Capital.OF}{Capital.ARTICLE}?)(?={_CAPITALISED})")
+_THE_SOUND_AND_THE_FURY = re.compile(
+    f"{Capital.OPENING_ARTICLE}{_CAPITALISED}+({Capital.SMALL_WORD}{Capital.ARTICLE}){_CAPITALISED}"
+)
+_NAME_WORDS = frozenset(map(word_hash, NAME_PARTS | NAME_ENDINGS))
 
 
 def capital_of(token: str, kind: Kind) -> Capital:
@@ -38,6 +59,8 @@ def capital_of(token: str, kind: Kind) -> Capital:
         return Capital.SENTENCE_END
     if token in _PARTICLES:
         return Capital.PARTICLE
+    if token in _FUNCTION_WORDS:
+        return _FUNCTION_WORDS[token]
     if not token[0].isupper() or kind not in (Kind.WORD, Kind.PREFIX):
         return Capital.NONE
     if token.endswith("."):  # An initial, or several.
@@ -53,21 +76,38 @@ def could_be_name(word: str) -> bool:
     return word.lower() not in english_words() and not _TECHNICAL.search(word)
 
 
-def in_context(capitals: Ints, after_break: Flags, text: str, field: FieldName) -> Ints:
+def in_context(
+    capitals: Ints, words: Ints, after_break: Flags, text: str, field: FieldName
+) -> Ints:
     """Of one field's tokens, with a capital in mid-sentence taken for a name's as well."""
     if field == "title" and in_title_case(text):
         return capitals
     opens_sentence = after_break.copy()
     opens_sentence[1:] |= capitals[:-1] == int(Capital.SENTENCE_END)
     chosen_freely = (capitals == int(Capital.STYLED)) & ~opens_sentence
-    return np.where(chosen_freely, int(Capital.NAME), capitals)
+    marked = np.where(chosen_freely, int(Capital.NAME), capitals)
+    marked[_inside_names(capitals * ~opens_sentence, words)] = Capital.PARTICLE
+    return marked
+
+
+def _inside_names(capitals: Ints, words: Ints) -> list[int]:
+    """The places of function words that belong to the name round them."""
+    digits = (capitals + ord("0")).astype(np.uint8).tobytes().decode()
+    names = list(_THE_SOUND_AND_THE_FURY.finditer(digits))
+    for name in _GULF_OF_MEXICO.finditer(digits):
+        # After a word that is a name by itself, another follows: "the Orchidaceae of Brazil".
+        if capitals[name.start()] == Capital.STYLED or words[name.start()] in _NAME_WORDS:
+            names.append(name)
+    return [place for name in names for place in range(*name.span(1))]
 
 
 def name_links(capitals: Ints, after_break: Flags) -> Flags:
     """[tokens + 1]: whether each token goes on with the name that the one before it is part of."""
     in_name = capitals == int(Capital.NAME)
-    is_particle = capitals[1:-1] == int(Capital.PARTICLE)
-    in_name[1:-1] |= is_particle & in_name[:-2] & in_name[2:]
+    is_particle = capitals == int(Capital.PARTICLE)
+    two_inside = in_name[:-3] & is_particle[1:-2] & is_particle[2:-1] & in_name[3:]  # "van der"
+    in_name[1:-2] |= two_inside
+    in_name[1:-1] |= is_particle[1:-1] & in_name[:-2] & in_name[2:]
     links = np.zeros(len(capitals) + 1, np.bool_)
     links[1:-1] = in_name[:-1] & in_name[1:] & ~after_break[1:]
     return links

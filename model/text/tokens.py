@@ -163,7 +163,8 @@ class Tokeniser:
         table[:, _Column.FIELD] = FIELD_NAMES.index(field)
         table[:, _Column.START :] = offsets[:-1].reshape(-1, 2)
         after_break = table[:, _Column.GAP] == int(Gap.BREAK)
-        table[:, _Column.CAPITAL] = in_context(table[:, _Column.CAPITAL], after_break, text, field)
+        capitals = table[:, _Column.CAPITAL]
+        capitals[:] = in_context(capitals, table[:, _Column.WORD], after_break, text, field)
         if field == "title":  # A title's capitals follow the publisher's style, not its words.
             table[:, _Column.SHAPE] = Shape.UNKNOWN
         return table

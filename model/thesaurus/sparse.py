@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Ints
-from model.towers.vectors import rows_among
+from model.arrays import Flags, Ints, rows_among
 
 _FILTER_SLOTS_PER_KEY = 16
 _SAMPLE_STEP = 16

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, Ints, rows_among
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes
 from model.towers.sketch import Sketch
-from model.towers.vectors import rows_among, unit
+from model.towers.vectors import unit
 
 _SHORTLIST = 512  # Phrases that are scored in full for each record, at the least.
 

@@ -1,21 +1,13 @@
-"""The arithmetic that both towers use: look-ups, int8 rows, softmax and a residual layer."""
+"""The arithmetic that both towers use: int8 rows, softmax and a residual layer."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats
 
 _TINY = np.float32(1e-12)
-
-
-def rows_among(ascending: Ints, hashes: Ints) -> Ints:
-    """The place of each hash, in an array of any shape, among sorted ones, or -1."""
-    if not len(ascending):
-        return np.full(hashes.shape, -1)
-    rows = np.minimum(ascending.searchsorted(hashes), len(ascending) - 1)
-    return np.where(ascending[rows] == hashes, rows, -1)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
-from model.towers.vectors import quantise, rows_among, unit
+from model.arrays import Floats, Ints, rows_among
+from model.towers.vectors import quantise, unit
 
 
 class WordTable(NamedTuple):

@@ -32,14 +32,15 @@ def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool, cautiou
     """Unless `learned`, only the candidates' logit is used, and so their order is kept.
 
     F1@M is nearly at its best over a range of cuts. The lowest is taken, since indexers list more
-    phrases than authors do; or, if `cautious`, the middle one.
+    phrases than authors do, and a learned one follows each record's scores. If `cautious`, the
+    middle one is taken, and it is the same for all records.
     """
     trials = [trial for trial in trials if trial.candidates.stems]
     if not trials:
         return start
     if not (learned and start.output):  # A ranker that was fitted before keeps its inputs.
         names = _varying(trials) if learned else ("logit",)
-        start = Ranker(evidence=names, cut=start.cut)
+        start = Ranker(evidence=names, cut=start.cut, relative_cut=learned and not cautious)
     inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
     correct = np.concatenate([trial.correct for trial in trials])
     ranker = _regression(torch.tensor(inputs), torch.tensor(correct).float(), start)
@@ -80,6 +81,7 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
     bias, linear, hidden, output = (p.detach().double().round(decimals=5) for p in parameters)
     return Ranker(
         evidence=start.evidence,
+        relative_cut=start.relative_cut,
         bias=bias.item(),
         linear=linear.tolist(),
         hidden=hidden.tolist(),
@@ -102,7 +104,8 @@ def _good_cuts(trials: Sequence[Trial], ranker: Ranker) -> NDArray[np.float64]:
     """The cuts whose F1@M is nearly the best; none if no candidate is right."""
     precision, recall = np.zeros((2, len(_CUTS)))
     for candidates, correct, labels in trials:
-        kept = ranker.scores(candidates) >= _CUTS[:, None]  # [cuts, candidates]
+        scores = ranker.scores(candidates)
+        kept = scores >= ranker.cut_scale(scores) * _CUTS[:, None]  # [cuts, candidates]
         hits = (kept & correct).sum(1)
         precision += hits / kept.sum(1).clip(min=1)
         recall += hits / max(labels, 1)

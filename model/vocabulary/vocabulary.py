@@ -9,11 +9,10 @@ import orjson
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from model.arrays import Flags, HashIndex, Ints
+from model.arrays import Flags, HashIndex, Ints, rows_among
 from model.text.tokens import Stems, Tokeniser, Tokens, tokeniser
 from model.text.words import NUMBER, phrase_hash, word_hash
 from model.towers.towers import ARRAYS_FILE, DESCRIPTION_FILE, Towers
-from model.towers.vectors import rows_among
 from model.vocabulary.casing import without_heading_capital
 from model.vocabulary.lexicon import Lexicon
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from model.arrays import Floats
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.arrays import Floats, rows_among, values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.vectors import PhraseVectors
 from model.towers.towers import Towers
-from model.towers.vectors import rows_among, unit
+from model.towers.vectors import unit
 
 NEAREST = 64
 _CONSENSUS = 16  # So many of the nearest phrases say what field a record is in.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Ints, group
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.arrays import Ints, group, values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.decoding.search import Chances, Endings, Plan
 from model.inputs.source import Sources
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes, runs_of

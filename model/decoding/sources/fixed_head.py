@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from model.arrays import group
+from model.arrays import group, values_at
 from model.decoding.backend import Encoding
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.inputs.source import Sources
 from model.text.phrases import table_of
 from model.vocabulary.vocabulary import Vocabulary

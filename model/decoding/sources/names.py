@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.arrays import values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.inputs.source import Sources
 from model.text.capitals import Capital, name_links
 from model.text.phrases import runs_of

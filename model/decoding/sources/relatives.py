@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, HashIndex, Ints, Ragged, group
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.arrays import Floats, HashIndex, Ints, Ragged, group, rows_among, values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.spans import SpanSource
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources
 from model.text.phrases import phrase_hashes, runs_of
 from model.towers.towers import Towers
-from model.towers.vectors import rows_among, unit
+from model.towers.vectors import unit
 
 
 class RelativeSource:

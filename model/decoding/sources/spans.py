@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats, Ints
-from model.decoding.candidates import Evidence, Phrases, values_at
+from model.arrays import Floats, Ints, values_at
+from model.decoding.candidates import Evidence, Phrases
 from model.decoding.search import Chances
 from model.inputs.source import Sources
 from model.inputs.spans import Spans

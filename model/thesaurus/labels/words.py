@@ -4,13 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from model.arrays import Flags, Floats, Ints
+from model.arrays import Flags, Floats, Ints, rows_among
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.index import LabelIndex
 from model.thesaurus.labels.periods import suit_document
 from model.thesaurus.sparse import highest
-from model.towers.vectors import rows_among
 
 MOST_FORMS = 60  # That are proposed for their words alone.
 _LEAST_SHARE = 0.55

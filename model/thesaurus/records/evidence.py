@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Floats, Ints
+from model.arrays import Flags, Floats, Ints, rows_among
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.evidence import LabelEvidence
 from model.thesaurus.records.index import RecordIndex, Reliability
 from model.thesaurus.records.terms import Weighted, count_terms
 from model.thesaurus.sparse import highest
-from model.towers.vectors import rows_among, unit
+from model.towers.vectors import unit
 
 NEIGHBOURS = 40
 PROPOSED = 40  # By each kind of neighbour, and by the regression.

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, Ints, rows_among
 from model.thesaurus.document import Document
-from model.towers.vectors import rows_among
 
 _LEAST_RECORDS = 2  # A term of one record links no two.
 

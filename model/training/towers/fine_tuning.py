@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from model.arrays import Floats, Ints
+from model.arrays import Ints, values_at
 from model.text.tokens import Tokeniser
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.towers import Towers
@@ -64,7 +64,7 @@ def fine_tune(
 
     table = corpus.stems[corpus.phrase_words[phrases]]
     old_ids = base.bank.find(table)
-    old_priors = _taken(base.bank.priors, old_ids, -np.inf)
+    old_priors = values_at(base.bank.priors, old_ids, -np.inf)
     old_counts = np.exp(old_priors / selection.PRIOR_POWER)
     new_spellings = selection.spellings_of(corpus, phrases, recase)
     listed = PhraseBank(
@@ -77,7 +77,7 @@ def fine_tune(
         rounded=quantise(base.phrase_vectors(table))[0],
         priors=selection.PRIOR_POWER * np.log(old_counts + prior_counts[phrases]),
         counts=PhraseCounts._make(
-            _taken(old, old_ids, 0) + new[phrases]
+            values_at(old, old_ids, 0) + new[phrases]
             for old, new in zip(base.bank.counts, counts, strict=True)
         ),
         temperature=base.bank.temperature,
@@ -149,11 +149,6 @@ def _stand_ins(
     frozen_logits = torch.cat([additions.frozen_logits(part) for part in parts])
     before = logits_of(vectors, vectors_of(listed_before), listed_before)
     return _StandIns(vectors, frozen_logits, torch.cat([before, frozen_logits], dim=1).softmax(1))
-
-
-def _taken(values: Floats, ids: Ints, missing: float) -> Floats:
-    """The values at these ids, and `missing` for -1."""
-    return np.append(values, np.float32(missing))[ids]
 
 
 def _joined(first: PhraseBank, second: PhraseBank) -> PhraseBank:

@@ -15,12 +15,12 @@ DECODING = MODEL.decoding.model_copy(
 )
 
 
-def chosen(scores, options=None, off_topic=(), **texts):
+def chosen(scores, options=None, off_topic=(), decoding=DECODING, **texts):
     by_stems = PhraseScores({phrase_stems(text): score for text, score in scores.items()})
     by_stems.off_topic = frozenset(map(phrase_stems, off_topic))
     options = Options(**options or {})
     chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, options)
-    return [phrase.text for phrase in chooser.phrases(DECODING)]
+    return [phrase.text for phrase in chooser.phrases(decoding)]
 
 
 BOGS = {"peat bogs": 0.5, "bogs": 0.15, "drainage": 0.1, "sedges": 0.05, "marine biology": 0.3}
@@ -58,6 +58,23 @@ def test_a_doubtful_absent_phrase_needs_a_high_score(phrase, score, off_topic, g
     assert (phrase in found) == given
 
 
+@pytest.mark.parametrize(
+    ("scores", "count"),
+    [
+        ([0.4, 0.3, 0.3, 0.25, 0.25], 5),
+        ([0.9, 0.9, 0.3, 0.25, 0.25], 2),
+        ([0.2, 0.15, 0.15, 0.12, 0.08], 4),
+        ([0.05, 0.04, 0.04, 0.04, 0.04], 0),
+    ],
+)
+def test_a_relative_cut_follows_the_records_best_scores(scores, count):
+    words = ["bogs", "fens", "sedges", "mosses", "drainage"]
+    decoding = DECODING.model_copy(update={"present": Ranker(cut=0.2, relative_cut=True)})
+    scores = dict(zip(words, scores, strict=True))
+    found = chosen(scores, {"min_present": 0}, decoding=decoding, abstract=", ".join(words))
+    assert found == words[:count]
+
+
 def test_min_present_may_ask_for_nothing():
     assert chosen({"sedges": 0.05}, abstract=ABOUT_BOGS) == ["sedges"]
     assert chosen({"sedges": 0.05}, {"min_present": 0}, abstract=ABOUT_BOGS) == []
@@ -70,10 +87,27 @@ def test_min_present_may_ask_for_nothing():
         ("Egan", "Jennifer Egan", "Jennifer Egan wrote of time."),
         ("Gogh", "Vincent van Gogh", "The letters of Vincent van Gogh."),
         ("Wade", "Roe v. Wade", "What did Roe v. Wade mean?"),
+        ("Rohe", "Mies van der Rohe", "The chairs of Mies van der Rohe."),
+        ("Gulf", "Gulf of Mexico", "Oil spread in the Gulf of Mexico."),
+        ("Dead", "Day of the Dead", "Families keep the Day of the Dead."),
+        ("Fury", "Sound and the Fury", "We read The Sound and the Fury aloud."),
     ],
 )
 def test_a_name_stands_in_for_its_part(part, name, abstract):
     assert chosen({part: 0.5, name: 0.1}, abstract=abstract) == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "abstract"),
+    [
+        ("France", "Trade between Britain and France grew."),
+        ("Netherlands", "We compare the United Kingdom and the Netherlands."),
+        ("Brazil", "Forests of Brazil burn."),
+        ("Brazil", "We list the Foraminifera of Brazil."),
+    ],
+)
+def test_a_function_word_between_two_names_leaves_them_apart(name, abstract):
+    assert chosen({name: 0.5}, abstract=abstract) == [name]
 
 
 def test_a_part_that_also_stands_alone_stays():

@@ -1,4 +1,4 @@
-"""Words that mark a name in a heading, where every word has a capital. All are in lower case."""
+"""Words that mark a name where capitals alone do not show it. All are in lower case."""
 
 # Common words that belong to a name which they stand beside: "Lake Chad", "Zambezi River".
 NAME_PARTS = frozenset(

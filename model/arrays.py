@@ -44,6 +44,37 @@ class Ragged:
         return [slice(*ends) for ends in pairwise([*self.starts.tolist(), None])]
 
 
+class Lists(NamedTuple):
+    """A list of numbers for each row, end to end."""
+
+    starts: Ints  # [rows + 1]
+    items: NDArray[Any]
+
+    @classmethod
+    def of(cls, rows: Ints, items: NDArray[Any], row_count: int) -> "Lists":
+        """Takes each item with its row, in any order."""
+        ends = np.bincount(rows, minlength=row_count).cumsum()
+        return cls(np.append(0, ends), items[rows.argsort(kind="stable")])
+
+    def row(self, row: int) -> NDArray[Any]:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    def sizes(self, rows: Ints) -> Ints:
+        return self.starts[rows + 1] - self.starts[rows]
+
+    def take(self, rows: Ints) -> tuple[Ints, NDArray[Any]]:
+        """Gives, for every item of these rows, its row's place in `rows` and the item."""
+        owners, places = self.places(rows)
+        return owners, self.items[places]
+
+    def places(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Gives, for every item of these rows, its row's place in `rows` and its own in `items`."""
+        ends = self.starts[1:][rows]
+        sizes = ends - self.starts[rows]
+        owners = np.arange(len(rows)).repeat(sizes)
+        return owners, np.arange(len(owners)) + (ends - sizes.cumsum())[owners]
+
+
 class Groups(NamedTuple):
     """Items that have the same hash and the same owner.
 

@@ -4,17 +4,17 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 from model.architecture import Architecture
-from model.arrays import Floats, HashIndex
+from model.arrays import HashIndex
 from model.decoding.absent import absent_candidates, repeats_a_word
 from model.decoding.backend import Backend
 from model.decoding.candidates import Candidates, CandidateSource, Phrases
 from model.decoding.present import present_candidates
 from model.decoding.search import beam_searches, plans_for
 from model.decoding.settings import Decoding
+from model.decoding.sources.associations import AssociationSource
 from model.decoding.sources.bank import BankSource
 from model.decoding.sources.decoder import DecoderSource, decoded_phrases
 from model.decoding.sources.fixed_head import FixedHeadSource
@@ -24,6 +24,7 @@ from model.decoding.sources.spans import SpanSource
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
+from model.towers.bags import bags_of
 from model.vocabulary.vocabulary import Vocabulary
 
 # These bound a batch's memory: padded tokens in the encoder, and the decoder's distributions.
@@ -37,7 +38,6 @@ class Proposal(NamedTuple):
 
     present: Candidates
     absent: Candidates
-    vector: Floats | None  # What the window is about, if the model has towers.
 
 
 @dataclass(frozen=True)
@@ -75,18 +75,16 @@ class Proposer:
     def _run(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        towers = self.vocabulary.towers
-        vectors = towers.record_vectors(sources.windows) if towers else None
-        candidate_sources = self._candidate_sources(sources, vectors, width, heartbeat)
+        candidate_sources = self._candidate_sources(sources, width, heartbeat)
         proposed = Phrases.joined([one.proposed for one in candidate_sources])
         rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
         present = present_candidates(sources, rows[rows >= 0], candidate_sources)
         unseen = self._allowed(proposed[rows < 0])
         absent = absent_candidates(sources, unseen, candidate_sources, self.vocabulary.lexicon)
-        return map(Proposal, present, absent, repeat(None) if vectors is None else vectors)
+        return map(Proposal, present, absent)
 
     def _candidate_sources(
-        self, sources: Sources, vectors: Floats | None, width: int, heartbeat: Callable[[], None]
+        self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> list[CandidateSource]:
         """Every source of candidates that this model has, each having read the batch."""
         backend, vocabulary, decoding = self.backend, self.vocabulary, self.decoding
@@ -105,14 +103,17 @@ class Proposer:
             candidate_sources.append(spans)
         if spans and vocabulary.tokeniser.version > 1:
             candidate_sources.append(NameSource(sources))
-        if vocabulary.towers is None or vectors is None:
+        if vocabulary.towers is None:
             return [*candidate_sources, FixedHeadSource(sources, encoding, vocabulary)]
         towers, phrase_vectors = vocabulary.towers, PhraseVectors(vocabulary.towers)
-        candidate_sources.append(BankSource(towers, vectors, phrase_vectors))
+        words = towers.weigh(bags_of(sources.windows))
+        candidate_sources.append(BankSource(towers, towers.pooled(words), phrase_vectors))
         if spans:
             candidate_sources.append(
                 RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors)
             )
+        if spans and towers.by_word:
+            candidate_sources.append(AssociationSource(towers, words, spans))
         return candidate_sources
 
     @cached_property

@@ -130,15 +130,19 @@ class Chooser:
     def _is_doubtful(self, phrase: Phrase) -> bool:
         """Whether an absent phrase must reach the higher cut of present ones.
 
-        It must if it is off the record's topic; if it names a place or a person, which is plainly
-        wrong unless it is right; or if the text has it in another form, so that it adds little.
+        It must if it is off the record's topic; if the text has it in another form, so that it
+        adds little; or if it brings in a place or a person, which is plainly wrong unless right.
         """
         if not self._vocabulary.towers:
             return False
-        if phrase.stems in self._scores.off_topic or phrase.text.istitle():
+        if phrase.stems in self._scores.off_topic or self._has_roots_of(phrase.text):
             return True
-        roots = self._vocabulary.tokeniser.phrase_roots(phrase.text)
-        return self._root_finder.first(roots) is not None
+        names = filter(str.istitle, self._vocabulary.tokeniser.split(phrase.text))
+        return not all(map(self._has_roots_of, names))
+
+    def _has_roots_of(self, text: str) -> bool:
+        """Whether the record has these words in a row, in any of their forms."""
+        return self._root_finder.first(self._vocabulary.tokeniser.phrase_roots(text)) is not None
 
     def _whole_name(self, phrase: Phrase) -> Phrase | None:
         """The phrase itself or, if the record has it only as part of a name, that name."""

@@ -5,13 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
+import numpy as np
+
 from model.decoding.candidates import Candidates
 from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
 from model.text.tokens import Stems
 
-# A phrase whose words are all in the text is rarely off its topic, and may lie this much further.
-_SHARED_WORDS_BONUS = 0.15
+# An absent phrase may lie further from the topic if its words are in the text, and if it scores
+# well. The weights were fitted to model-labelled judgements of validation records' phrases.
+_SHARED_WORDS_BONUS = 0.065
+_SCORE_BONUS = 0.13  # For each factor of e above the usual score.
+_USUAL_SCORE = 0.07
 
 
 class PhraseScores(dict[Stems, float]):
@@ -34,18 +39,21 @@ def score_record(
     scores = PhraseScores(scored[0] if len(scored) == 1 else _merged(scored, sizes))
     # The first window, with the title and the abstract, says what the topic is.
     absent = {stems for proposal in proposals for stems in proposal.absent.stems}
-    scores.off_topic = frozenset(absent.difference(_on_topic(proposals[0].absent, decoding)))
+    on_topic = _on_topic(proposals[0].absent, scored[0], decoding.least_cosine)
+    scores.off_topic = frozenset(absent.difference(on_topic))
     return scores
 
 
-def _on_topic(absent: Candidates, decoding: Decoding) -> Iterable[Stems]:
-    """The absent candidates that lie near enough to the window's vector."""
-    if "cosine" not in absent.names:  # The model has no towers.
+def _on_topic(absent: Candidates, scores: dict[Stems, float], least: float) -> Iterable[Stems]:
+    """The absent candidates that lie near enough to the window's vector and its best phrases."""
+    if "present_cosine" not in absent.names:  # The model has no towers, or no span head.
         return absent.stems
-    cosines = absent.named("cosine") / 2  # Rankers read it doubled.
-    if "root_overlap" in absent.names:
-        cosines += _SHARED_WORDS_BONUS * absent.named("root_overlap")
-    return compress(absent.stems, (cosines >= decoding.least_cosine).tolist())
+    # Rankers read both cosines doubled.
+    nearness = (absent.named("cosine") + 2 * absent.named("present_cosine")) / 6
+    nearness += _SHARED_WORDS_BONUS * absent.named("root_overlap")
+    ratios = np.array([scores[stems] for stems in absent.stems]) / _USUAL_SCORE
+    nearness += _SCORE_BONUS * np.log(ratios + 1e-9)
+    return compress(absent.stems, (nearness >= least).tolist())
 
 
 def _merged(scored: Sequence[dict[Stems, float]], sizes: Sequence[int]) -> dict[Stems, float]:

@@ -202,5 +202,5 @@ class Speller:
         return {
             field
             for field, text in self._texts.items()
-            if not text.isupper() and not (field == "title" and in_title_case(text))
+            if not text.isupper() and not in_title_case(text, field)
         }

@@ -20,6 +20,7 @@ _TECHNICAL = re.compile(
     r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid"
     r"|\w{7}(?:ane|ate|ene|ide|ine|ol|ose))s?$"
 )
+_SAMPLE_CHARACTERS, _FEWEST_LONG_WORDS = 500, 15
 _SENTENCE_ENDS = frozenset(".?!:—•")
 
 
@@ -80,7 +81,7 @@ def in_context(
     capitals: Ints, words: Ints, after_break: Flags, text: str, field: FieldName
 ) -> Ints:
     """Of one field's tokens, with a capital in mid-sentence taken for a name's as well."""
-    if field == "title" and in_title_case(text):
+    if in_title_case(text, field):
         return capitals
     opens_sentence = after_break.copy()
     opens_sentence[1:] |= capitals[:-1] == int(Capital.SENTENCE_END)
@@ -113,6 +114,16 @@ def name_links(capitals: Ints, after_break: Flags) -> Flags:
     return links
 
 
-def in_title_case(title: str) -> bool:
-    initials = [word[0] for word in title.split()[1:] if len(word) > 4]
-    return 2 * sum(map(str.islower, initials)) <= len(initials)
+def in_title_case(text: str, field: FieldName) -> bool:
+    """Whether a field capitalises its words as a matter of style.
+
+    A body may too, if it is a book's table of contents. It is judged more strictly than a title,
+    as prose can be thick with names, and by its middle, as a paper opens with its authors.
+    """
+    if field != "title":
+        text = text[max(0, (len(text) - _SAMPLE_CHARACTERS) // 2) :][:_SAMPLE_CHARACTERS]
+    initials = [word[0] for word in text.split()[1:] if len(word) > 4]
+    lower = sum(map(str.islower, initials))
+    if field == "title":
+        return lower <= len(initials) / 2
+    return len(initials) >= _FEWEST_LONG_WORDS and lower <= len(initials) / 8

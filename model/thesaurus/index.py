@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from model.arrays import Ints
+from model.arrays import Ints, Lists
 from model.record import Record
 from model.text.tokens import Tokeniser
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, EvidenceSource
@@ -26,7 +26,6 @@ from model.thesaurus.labels.vectors import (
 )
 from model.thesaurus.records.evidence import record_evidence
 from model.thesaurus.records.index import RecordIndex, index_records
-from model.thesaurus.sparse import Lists
 from model.towers.towers import Towers
 
 # Raise it when the same thesaurus, records and model would give other arrays. Learned folders

@@ -1,40 +1,14 @@
-"""Lists of unequal length and tables of hashes, held in arrays that load without any work."""
+"""Tables of hashes in arrays that load without any work, and a quick search for high values."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Ints, rows_among
+from model.arrays import Flags, Ints, Lists, rows_among
 
 _FILTER_SLOTS_PER_KEY = 16
 _SAMPLE_STEP = 16
-
-
-class Lists(NamedTuple):
-    """A list of numbers for each row, end to end."""
-
-    starts: Ints  # [rows + 1]
-    items: NDArray[Any]
-
-    @classmethod
-    def of(cls, rows: Ints, items: NDArray[Any], row_count: int) -> "Lists":
-        """Takes each item with its row, in any order."""
-        ends = np.bincount(rows, minlength=row_count).cumsum()
-        return cls(np.append(0, ends), items[rows.argsort(kind="stable")])
-
-    def row(self, row: int) -> NDArray[Any]:
-        return self.items[self.starts[row] : self.starts[row + 1]]
-
-    def sizes(self, rows: Ints) -> Ints:
-        return self.starts[rows + 1] - self.starts[rows]
-
-    def take(self, rows: Ints) -> tuple[Ints, NDArray[Any]]:
-        """Gives, for every item of these rows, its row's place in `rows` and the item."""
-        ends = self.starts[1:][rows]
-        sizes = ends - self.starts[rows]
-        owners = np.arange(len(rows)).repeat(sizes)
-        return owners, self.items[np.arange(len(owners)) + (ends - sizes.cumsum())[owners]]
 
 
 class HashTable(NamedTuple):

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -15,13 +15,21 @@ from model.arrays import Floats, Ints
 from model.errors import HyansError
 from model.text.phrases import LONGEST_PHRASE
 from model.text.tokens import Tokens
+from model.towers.associations import Associations
 from model.towers.bags import Bags, bags_of
 from model.towers.bank import PhraseBank, PhraseCounts
 from model.towers.vectors import ResidualLayer, softmax, unit
 from model.towers.words import WordTable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no associations.
 DESCRIPTION_FILE, ARRAYS_FILE = "towers.json", "towers.safetensors"
+
+
+class WeightedWords(NamedTuple):
+    """The distinct content words of some records, each with its share in the record's vector."""
+
+    rows: Ints  # [records, longest]: in the word table
+    weights: Floats  # [records, longest]: 0 for an unknown word and for padding
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Towers:
     record_layer: ResidualLayer
     phrase_layer: ResidualLayer  # Reads the mean and the last word, the head of most phrases.
     bank: PhraseBank
+    by_word: Associations | None = None  # Its cues are the rows of `words`.
+    by_phrase: Associations | None = None  # Its cues are the bank's ids.
 
     @property
     def size(self) -> int:
@@ -46,7 +56,17 @@ class Towers:
         """[windows, size]: what each text is about."""
         if not windows:
             return np.empty((0, self.size), np.float32)
-        pooled = self.words.pool(*self._weigh(bags_of(windows)))
+        return self.pooled(self.weigh(bags_of(windows)))
+
+    def weigh(self, bags: Bags) -> WeightedWords:
+        rows = self.words.find(bags.stems)
+        logits = self.words.record_salience[rows] + bags.features @ self.feature_weights
+        logits[rows < 0] = -np.inf
+        return WeightedWords(bags.layout.padded(rows), softmax(bags.layout.padded(logits, -np.inf)))
+
+    def pooled(self, words: WeightedWords) -> Floats:
+        """[records, size]: the vectors of records whose words have been weighed."""
+        pooled = self.words.pool(*words)
         return _corrected(pooled, self.record_layer.correction(pooled))
 
     def token_weights(self, window: Tokens) -> Floats:
@@ -55,7 +75,7 @@ class Towers:
         Every occurrence of a word shows its whole share; stop words and unknown words have none.
         """
         bags = bags_of([window])
-        _, weights = self._weigh(bags)
+        _, weights = self.weigh(bags)
         return np.append(weights[0], np.float32(0))[bags.word_of_token]
 
     def word_vectors(self, stems: Ints) -> Floats:
@@ -117,6 +137,9 @@ class Towers:
             "bank.rounded": bank.rounded,
             "bank.priors": bank.priors,
         }
+        if self.by_word and self.by_phrase:
+            arrays |= _named("by_word", self.by_word._asdict())
+            arrays |= _named("by_phrase", self.by_phrase._asdict())
         # safetensors writes an array's memory as it lies, whatever its strides.
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         return {
@@ -147,14 +170,13 @@ class Towers:
             record_layer=ResidualLayer(**_under("record_layer", arrays)),
             phrase_layer=ResidualLayer(**_under("phrase_layer", arrays)),
             bank=bank,
+            by_word=_associations(_under("by_word", arrays)),
+            by_phrase=_associations(_under("by_phrase", arrays)),
         )
 
-    def _weigh(self, bags: Bags) -> tuple[Ints, Floats]:
-        """Each record's rows of the word table and their weights, both [records, longest bag]."""
-        rows = self.words.find(bags.stems)
-        logits = self.words.record_salience[rows] + bags.features @ self.feature_weights
-        logits[rows < 0] = -np.inf
-        return bags.layout.padded(rows), softmax(bags.layout.padded(logits, -np.inf))
+
+def _associations(arrays: dict[str, NDArray[Any]]) -> Associations | None:
+    return Associations(**arrays) if arrays else None
 
 
 def _corrected(pooled: Floats, correction: Floats) -> Floats:

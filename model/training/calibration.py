@@ -22,9 +22,11 @@ def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -
     """Fits both rankers. They start from the proposer's, so that few records lose nothing."""
     present, absent = trials(proposer, examples, config)
     start, learned = proposer.decoding, config.learned_ranking
+    # A model that holds absent phrases to the record's topic needs no caution in their cut.
+    cautious = start.least_cosine == -1
     rankers = {
-        "present": fit_ranker(present, start.present, learned=learned, cautious=False),
-        "absent": fit_ranker(absent, start.absent, learned=learned, cautious=True),
+        "present": fit_ranker(present, start.present, learned=learned, cautious=False, relative=learned),
+        "absent": fit_ranker(absent, start.absent, learned=learned, cautious=cautious),
     }
     return start.model_copy(update=rankers)
 

@@ -28,19 +28,21 @@ class Trial(NamedTuple):
     labels: int
 
 
-def fit_ranker(trials: Sequence[Trial], start: Ranker, *, learned: bool, cautious: bool) -> Ranker:
+def fit_ranker(
+    trials: Sequence[Trial], start: Ranker, *, learned: bool, cautious: bool, relative: bool = False
+) -> Ranker:
     """Unless `learned`, only the candidates' logit is used, and so their order is kept.
 
     F1@M is nearly at its best over a range of cuts. The lowest is taken, since indexers list more
-    phrases than authors do, and a learned one follows each record's scores. If `cautious`, the
-    middle one is taken, and it is the same for all records.
+    phrases than authors do; or, if `cautious`, the middle one. A `relative` cut follows each
+    record's best scores.
     """
     trials = [trial for trial in trials if trial.candidates.stems]
     if not trials:
         return start
     if not (learned and start.output):  # A ranker that was fitted before keeps its inputs.
         names = _varying(trials) if learned else ("logit",)
-        start = Ranker(evidence=names, cut=start.cut, relative_cut=learned and not cautious)
+        start = Ranker(evidence=names, cut=start.cut, relative_cut=relative)
     inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
     correct = np.concatenate([trial.correct for trial in trials])
     ranker = _regression(torch.tensor(inputs), torch.tensor(correct).float(), start)

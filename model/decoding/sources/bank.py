@@ -8,7 +8,7 @@ from model.decoding.sources.vectors import PhraseVectors
 from model.towers.towers import Towers
 from model.towers.vectors import unit
 
-NEAREST = 64
+NEAREST = 32
 _CONSENSUS = 16  # So many of the nearest phrases say what field a record is in.
 
 

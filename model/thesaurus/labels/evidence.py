@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.arrays import Flags, Floats, Ints
+from model.arrays import Flags, Floats, Ints, Lists
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import ABSTRACT_TOKENS, Document
 from model.thesaurus.labels.forms import phrase_keys
 from model.thesaurus.labels.index import LabelIndex
 from model.thesaurus.labels.matching import Mentions, exact_mentions, loose_mentions, part_mentions
 from model.thesaurus.labels.words import SharedWords
-from model.thesaurus.sparse import Lists, highest
+from model.thesaurus.sparse import highest
 
 STRONGEST = 8  # Named concepts whose neighbours in the thesaurus become candidates.
 _MOST_LINKED = 40

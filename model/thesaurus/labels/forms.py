@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Flags, Ints
+from model.arrays import Flags, Ints, Lists
 from model.text.english import english_words
 from model.text.tokens import Tokeniser
 from model.text.words import HASH_BASE, Kind, word_hash
 from model.thesaurus.concepts import Concept
 from model.thesaurus.document import IS_CONTENT
 from model.thesaurus.labels.wordings import wording_of
-from model.thesaurus.sparse import Lists
 
 LONGEST_FORM = 12  # In tokens. A longer form is found by its words alone.
 POWERS: Ints = HASH_BASE ** np.arange(LONGEST_FORM)  # They wrap round, as all hashes here do.

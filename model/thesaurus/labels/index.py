@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Floats, Ints
+from model.arrays import Flags, Floats, Ints, Lists
 from model.thesaurus.concepts import Concept
 from model.thesaurus.labels.forms import Forms, Role
 from model.thesaurus.labels.periods import ANY_TIME
 from model.thesaurus.labels.wordings import wording_of
-from model.thesaurus.sparse import HashTable, Lists
+from model.thesaurus.sparse import HashTable
 
 MOST_WORDS = 6  # Content words of a form that are looked for one by one.
 _DEEPEST = 12

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, Ints, Lists
 from model.record import Record
 from model.text.tokens import Tokeniser
 from model.thesaurus.document import Document
@@ -14,7 +14,6 @@ from model.thesaurus.labels.matching import exact_mentions, loose_mentions
 from model.thesaurus.labels.vectors import record_vectors
 from model.thesaurus.records.regression import Regression, fit_regression
 from model.thesaurus.records.terms import Counted, TermTable, Weighted, count_terms
-from model.thesaurus.sparse import Lists
 from model.towers.towers import Towers
 
 _CHUNK = 128

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, Ints, Lists
 from model.thesaurus.records.terms import Weighted
-from model.thesaurus.sparse import Lists
 from model.towers.vectors import quantise
 
 MOST_TERMS = 3000

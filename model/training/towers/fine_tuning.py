@@ -91,7 +91,9 @@ def fine_tune(
     columns[phrases] = np.arange(len(phrases))
     _fit(additions, sampler, columns, stand_ins, settings)
     listed = replace(listed, rounded=quantise(array_of(additions.phrases()))[0])
-    return replace(base, words=additions.word_table(), bank=_joined(frozen, listed))
+    words_now, bank = additions.word_table(), _joined(frozen, listed)
+    # The base's associations go by its own numbering, so they are counted afresh.
+    return replace(base, words=words_now, bank=bank, by_word=None, by_phrase=None)
 
 
 def _fit(

@@ -20,7 +20,7 @@ _HEADING_SHARE, _PRESENT_SHARE = 0.3, 0.25
 # Below 1, since a common phrase that is wrong is of less use than a rare one that is nearly right.
 PRIOR_POWER = 0.85
 
-_ACCENT = re.compile("[À-ÿ]")
+_ACCENT_OR_DASH = re.compile("[À-ÿ–]")
 
 # Labels that name a work's form, a heading's subdivision, or nothing in particular.
 _NOT_SUBJECTS = """
@@ -54,14 +54,20 @@ def count_phrases(corpus: Corpus, settings: TowerSettings) -> PhraseCounts:
     )
 
 
+def label_weights(corpus: Corpus, settings: TowerSettings) -> Floats:
+    """[labels]: what each record's each label says of its being listed where it is absent."""
+    unbanked = dict.fromkeys(settings.unbanked_files, 0.0)
+    of_records = corpus.record_weights(settings.file_weights | unbanked)
+    of_records[corpus.is_heading()] *= _HEADING_SHARE
+    weights = of_records.repeat(corpus.labels.rows.lengths)
+    weights[corpus.labels.is_present] *= _PRESENT_SHARE
+    return weights
+
+
 def prior_counts(corpus: Corpus, settings: TowerSettings) -> Floats:
     """[phrases]: in proportion to how often an author would list each as an absent phrase."""
-    unbanked = dict.fromkeys(settings.unbanked_files, 0.0)
-    weights = corpus.record_weights(settings.file_weights | unbanked)
-    weights[corpus.is_heading()] *= _HEADING_SHARE
-    absent = corpus.labels_by_phrase(weights, absent_only=True)
-    counts: Floats = absent + _PRESENT_SHARE * (corpus.labels_by_phrase(weights) - absent)
-    return counts
+    weights, phrases = label_weights(corpus, settings), len(corpus.phrase_words)
+    return np.bincount(corpus.labels.phrases, weights, minlength=phrases).astype(np.float32)
 
 
 def choose_phrases(
@@ -81,7 +87,8 @@ def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
     """[phrases]: false for those that name no subject, or seem misspelt or not English.
 
     Such a phrase has a word that is in no text and not in the English word list. Or it has an
-    accent and is never in the text of a record that lists it, as with French keywords.
+    accent or a dash and is never in the text of a record that lists it, as with French keywords
+    and subdivided headings.
     """
     once = np.ones(len(corpus), np.float32)
     is_strange = corpus.texts_by_word(once) == 0
@@ -89,9 +96,9 @@ def could_be_subjects(corpus: Corpus, tokeniser: Tokeniser) -> Flags:
         spelling = corpus.word_spellings[word]
         is_strange[word] = len(spelling) > 3 and spelling.isalpha() and not is_listed(spelling)
     spellings = [spelling.text for spelling in corpus.phrase_spellings]
-    has_accent = np.array([bool(_ACCENT.search(spelling)) for spelling in spellings], np.bool_)
+    is_marked = np.array([bool(_ACCENT_OR_DASH.search(one)) for one in spellings], np.bool_)
     never_present = corpus.labels_by_phrase(once) == corpus.labels_by_phrase(once, absent_only=True)
-    is_foreign = is_strange[corpus.phrase_words].any(axis=1) | (has_accent & never_present)
+    is_foreign = is_strange[corpus.phrase_words].any(axis=1) | (is_marked & never_present)
     is_foreign |= never_present & _has_french_order(corpus)
     no_subjects = [tokeniser.phrase_stems(label.strip()) for label in _NOT_SUBJECTS.split(",")]
     hashes = phrase_hashes(corpus.stems[corpus.phrase_words])

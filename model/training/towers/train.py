@@ -14,6 +14,7 @@ from model.towers.towers import Towers
 from model.towers.vectors import quantise
 from model.training.data.datasets import Dataset
 from model.training.towers import selection
+from model.training.towers.associations import with_associations
 from model.training.towers.corpus import Corpus, read_corpus
 from model.training.towers.fine_tuning import fine_tune
 from model.training.towers.loop import TowerTrainer
@@ -44,8 +45,10 @@ def train_towers(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         if base:
-            return fine_tune(base, corpus, settings, tokeniser, report, recase)
-        return _train(corpus, settings, tokeniser, report, recase)
+            towers = fine_tune(base, corpus, settings, tokeniser, report, recase)
+        else:
+            towers = _train(corpus, settings, tokeniser, report, recase)
+    return towers if towers is base else with_associations(towers, corpus, settings, base)
 
 
 def _weighted(files: Sequence[Dataset], settings: TowerSettings) -> list[Dataset]:

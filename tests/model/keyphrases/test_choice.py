@@ -110,6 +110,11 @@ def test_a_function_word_between_two_names_leaves_them_apart(name, abstract):
     assert chosen({name: 0.5}, abstract=abstract) == [name]
 
 
+def test_a_table_of_contents_in_title_case_holds_no_names_of_common_words():
+    chapters = "Growing Better Wheat -- Methods for Genome Editing -- Yields of Winter Barley -- "
+    assert chosen({"genome editing": 0.5}, abstract=chapters * 3) == ["genome editing"]
+
+
 def test_a_part_that_also_stands_alone_stays():
     abstract = "Mining in South Africa differs from the rest of Africa."
     assert chosen({"Africa": 0.5, "South Africa": 0.1}, abstract=abstract) == ["Africa"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from model.arrays import Lists
 from model.record import Record
 from model.thesaurus.index import ThesaurusIndex
 from model.thesaurus.learning import learn
@@ -12,7 +13,6 @@ from model.thesaurus.ranking.fitting import JudgedRecord, fit, new_ranker, with_
 from model.thesaurus.ranking.ranker import shipped_rankers
 from model.thesaurus.records import regression
 from model.thesaurus.records.terms import Weighted
-from model.thesaurus.sparse import Lists
 from model.thesaurus.thesaurus import Thesaurus
 from tests.model.thesaurus import made_up
 

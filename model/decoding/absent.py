@@ -1,18 +1,16 @@
 """The evidence on candidates that are not in the text."""
 
 import math
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from model.arrays import Flags, Ints, group
+from model.arrays import Flags, Floats, Ints, group
 from model.decoding.candidates import (
     Candidates,
-    CandidateSource,
+    Evidence,
     Phrases,
     by_window,
-    gather_evidence,
 )
 from model.inputs.features import usage_features
 from model.inputs.source import Sources
@@ -24,24 +22,24 @@ from model.vocabulary.lexicon import Lexicon
 FEWEST_WORDS = 2  # With fewer, a text is unlike any in training, and its absent phrases are noise.
 
 
-def absent_candidates(
-    sources: Sources,
-    proposed: Phrases,
-    candidate_sources: Sequence[CandidateSource],
-    lexicon: Lexicon,
-) -> list[Candidates]:
-    """Each window's candidates, from `proposed` phrases that are not among its spans."""
+def absent_phrases(sources: Sources, proposed: Phrases) -> tuple[Phrases, Floats]:
+    """The `proposed` phrases that the text lacks, each once, and the share of its words that the
+    text has."""
     phrases = proposed[_has_words(sources)[proposed.owners]]
     once = group(phrases.hashes, phrases.owners).firsts
     phrases = phrases[once[phrases.owners[once].argsort(kind="stable")]]
     is_word = phrases.table != 0
     is_in_text = is_word & (sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0)
-    lengths = is_word.sum(1)
-    overlap = is_in_text.sum(1) / lengths
+    overlap = is_in_text.sum(1) / is_word.sum(1)
     absent = ~_in_the_text(sources, phrases, doubtful=overlap == 1)
-    phrases, lengths, overlap = phrases[absent], lengths[absent], overlap[absent]
+    return phrases[absent], overlap[absent]
 
-    evidence = gather_evidence(candidate_sources, phrases)
+
+def absent_candidates(
+    sources: Sources, phrases: Phrases, overlap: Floats, evidence: Evidence, lexicon: Lexicon
+) -> list[Candidates]:
+    """Each window's candidates, with the sources' `evidence` and what only absent ones have."""
+    lengths = (phrases.table != 0).sum(1)
     evidence.pop("span_logit", None)
     logits = 2 * evidence["decoder_logit"]
     if "bank_logit" in evidence:

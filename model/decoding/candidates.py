@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -77,6 +78,12 @@ def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candid
     return [Candidates(stems[rows], matrix[rows], names) for rows in slices]
 
 
-def gather_evidence(sources: Sequence[CandidateSource], phrases: Phrases) -> Evidence:
-    """The evidence of all the sources on these phrases."""
-    return {name: values for one in sources for name, values in one.evidence(phrases).items()}
+def gather_evidence(sources: Sequence[CandidateSource], *parts: Phrases) -> list[Evidence]:
+    """The evidence of all the sources on each part. Asking them once for all parts is quicker."""
+    phrases = Phrases.joined(parts)
+    evidence = {name: values for one in sources for name, values in one.evidence(phrases).items()}
+    ends = accumulate(map(len, parts), initial=0)
+    return [
+        {name: values[start:end] for name, values in evidence.items()}
+        for start, end in pairwise(ends)
+    ]

@@ -1,33 +1,33 @@
 """The evidence on candidates that are in the text."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from model.arrays import Floats, Ints, Ragged
 from model.decoding.candidates import (
     Candidates,
-    CandidateSource,
     Evidence,
     Phrases,
     by_window,
-    gather_evidence,
 )
 from model.inputs.features import PHRASE_FEATURE_NAMES
 from model.inputs.source import Sources
 from model.text.phrases import runs_of
 
 
-def present_candidates(
-    sources: Sources, rows: Ints, candidate_sources: Sequence[CandidateSource]
-) -> list[Candidates]:
-    """Each window's candidates, from the proposed `rows` of the spans' phrases."""
-    spans, windows = sources.spans, len(sources.windows)
+def present_phrases(sources: Sources, rows: Ints) -> tuple[Phrases, Ints]:
+    """The proposed `rows` of the spans' phrases, each once, with the first span of each."""
+    spans = sources.spans
     firsts = np.unique(spans.phrases.firsts[rows])  # In the spans' order, so window by window.
-    rows, owners = spans.phrases.of[firsts], spans.layout.rows[firsts]
-    lasts, lengths = spans.lasts[firsts], spans.lengths[firsts]
-    phrases = Phrases(owners, runs_of(sources.tokens.stems, lasts, lengths), spans.hashes[rows])
-    evidence = gather_evidence(candidate_sources, phrases)
+    table = runs_of(sources.tokens.stems, spans.lasts[firsts], spans.lengths[firsts])
+    return Phrases(spans.layout.rows[firsts], table, spans.hashes[spans.phrases.of[firsts]]), firsts
+
+
+def present_candidates(
+    sources: Sources, phrases: Phrases, firsts: Ints, evidence: Evidence
+) -> list[Candidates]:
+    """Each window's candidates, with the sources' `evidence` and what only present ones have."""
+    spans, windows, owners = sources.spans, len(sources.windows), phrases.owners
+    rows, lasts, lengths = spans.phrases.of[firsts], spans.lasts[firsts], spans.lengths[firsts]
     logits = evidence.pop("span_logit", 2 * evidence["decoder_logit"]).astype(np.float32)
 
     layout = Ragged.of(owners, windows)

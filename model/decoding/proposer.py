@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from model.architecture import Architecture
 from model.arrays import HashIndex
-from model.decoding.absent import absent_candidates, repeats_a_word
+from model.decoding.absent import absent_candidates, absent_phrases, repeats_a_word
 from model.decoding.backend import Backend
-from model.decoding.candidates import Candidates, CandidateSource, Phrases
-from model.decoding.present import present_candidates
+from model.decoding.candidates import Candidates, CandidateSource, Phrases, gather_evidence
+from model.decoding.present import present_candidates, present_phrases
 from model.decoding.search import beam_searches, plans_for
 from model.decoding.settings import Decoding
 from model.decoding.sources.associations import AssociationSource
@@ -78,10 +78,14 @@ class Proposer:
         candidate_sources = self._candidate_sources(sources, width, heartbeat)
         proposed = Phrases.joined([one.proposed for one in candidate_sources])
         rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
-        present = present_candidates(sources, rows[rows >= 0], candidate_sources)
-        unseen = self._allowed(proposed[rows < 0])
-        absent = absent_candidates(sources, unseen, candidate_sources, self.vocabulary.lexicon)
-        return map(Proposal, present, absent)
+        present, firsts = present_phrases(sources, rows[rows >= 0])
+        absent, overlap = absent_phrases(sources, self._allowed(proposed[rows < 0]))
+        on_present, on_absent = gather_evidence(candidate_sources, present, absent)
+        return map(
+            Proposal,
+            present_candidates(sources, present, firsts, on_present),
+            absent_candidates(sources, absent, overlap, on_absent, self.vocabulary.lexicon),
+        )
 
     def _candidate_sources(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]

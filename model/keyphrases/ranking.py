@@ -61,9 +61,10 @@ def _merged(scored: Sequence[dict[Stems, float]], sizes: Sequence[int]) -> dict[
     best: dict[Stems, float] = defaultdict(float)
     mean: dict[Stems, float] = defaultdict(float)
     for scores, weight in zip(scored, weights, strict=True):
+        share = weight / sum(weights)
         for stems, score in scores.items():
             best[stems] = max(best[stems], score)
-            mean[stems] += score * weight / sum(weights)
+            mean[stems] += score * share
     return {stems: math.sqrt(best[stems] * mean[stems]) for stems in best}
 
 

@@ -12,7 +12,7 @@ from model.text.phrases import LONGEST_PHRASE, phrase_hashes
 from model.towers.sketch import Sketch
 from model.towers.vectors import unit
 
-_SHORTLIST = 512  # Phrases that are scored in full for each record, at the least.
+_SHORTLIST = 256  # Phrases that are scored in full for each record, at the least.
 
 
 class PhraseCounts(NamedTuple):

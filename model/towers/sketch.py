@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from model.arrays import Floats, Ints
 from model.towers.vectors import unit
 
-_VARIANCE_KEPT = 0.75  # Trained vectors have this much in well under half of their dimensions.
+_VARIANCE_KEPT = 0.55  # Trained vectors have this much in under a quarter of their dimensions.
 _SAMPLE_STEP = 8  # The principal components are found from every so many phrases.
 _PHRASES_PER_BLOCK = 512  # A block fits the cache.
 _RECORDS_PER_SEARCH = 64  # Bounds the [records, phrases] scores held at once.

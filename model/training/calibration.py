@@ -25,7 +25,9 @@ def calibrate(proposer: Proposer, examples: Sequence[Example], config: Config) -
     # A model that holds absent phrases to the record's topic needs no caution in their cut.
     cautious = start.least_cosine == -1
     rankers = {
-        "present": fit_ranker(present, start.present, learned=learned, cautious=False, relative=learned),
+        "present": fit_ranker(
+            present, start.present, learned=learned, cautious=False, relative=learned
+        ),
         "absent": fit_ranker(absent, start.absent, learned=learned, cautious=cautious),
     }
     return start.model_copy(update=rankers)

@@ -96,8 +96,8 @@ class Groups(NamedTuple):
         return np.bincount(self.of, values).astype(np.float64, copy=False)
 
 
-def group(hashes: Ints, owners: Ints) -> Groups:
-    """Groups the items that have the same hash and the same owner."""
+def group(hashes: Ints, owners: Ints | int = 0) -> Groups:
+    """Groups the items that have the same hash and the same owner, quicker than `np.unique`."""
     keys = hashes + owners
     order = keys.argsort()
     keys = keys[order]

@@ -1,5 +1,6 @@
 """The concepts worth scoring for one record."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Protocol
 
@@ -18,7 +19,9 @@ class CandidateConcepts:
 
     def __init__(self, proposals: Iterable[Ints], concept_count: int) -> None:
         proposed = np.sort(np.concatenate(list(proposals)).astype(np.int64))
-        self.concepts: Ints = proposed[np.diff(proposed, prepend=-1) > 0]
+        is_new = np.ones(len(proposed), np.bool_)
+        is_new[1:] = proposed[1:] != proposed[:-1]
+        self.concepts: Ints = proposed[is_new]
         # Other concepts share one spare row, which is then dropped.
         self._rows = np.full(concept_count, len(self), np.min_scalar_type(len(self)))
         self._rows[self.concepts] = np.arange(len(self))
@@ -50,7 +53,7 @@ class EvidenceSource(Protocol):
 def log_ranks(values: NDArray[Any], last: int) -> NDArray[Any]:
     """Scales ranks from 1, for the highest value, to 0, from rank `last` on. Ties share a rank."""
     ranks = len(values) - np.sort(values).searchsorted(values, side="right")
-    scaled: NDArray[Any] = 1 - np.log1p(np.minimum(ranks, last)) / np.log1p(last)
+    scaled: NDArray[Any] = 1 - np.log1p(np.minimum(ranks, last)) / math.log1p(last)
     return scaled
 
 

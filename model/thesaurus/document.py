@@ -14,6 +14,7 @@ from model.text.tokens import Stems, Tokeniser, Tokens
 from model.text.words import Kind
 
 ABSTRACT_TOKENS = 400
+_MOST_PHRASES = 48  # The others score next to nothing.
 
 # Unlike a keyphrase, a label may turn on a number or a letter: "Grade 4", "Vitamin A".
 IS_CONTENT: Flags = np.ones(max(Kind) + 1, np.bool_)
@@ -45,10 +46,10 @@ class Document:
 
     @cached_property
     def phrases(self) -> tuple[Ints, Floats]:
-        """The table of the model's phrases, as in `model.text.phrases`, and scores, best first."""
-        scores = np.fromiter(self.phrase_scores.values(), np.float32)
-        order = np.argsort(-scores, kind="stable")
-        return table_of_tuples(self.phrase_scores)[order], scores[order]
+        """The table of the model's best phrases, as in `model.text.phrases`, and their scores."""
+        scores = self.phrase_scores
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_PHRASES]
+        return table_of_tuples(best), np.array([scores[stems] for stems in best], np.float32)
 
     @cached_property
     def mention_weight(self) -> float:

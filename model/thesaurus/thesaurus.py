@@ -1,9 +1,7 @@
 """A thesaurus made ready for one model, which gives records their subjects."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +10,14 @@ from model.arrays import Floats
 from model.thesaurus.document import Document
 from model.thesaurus.index import Findings, Name, ThesaurusIndex
 from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
+from model.thesaurus.sparse import highest
 from model.towers.towers import Towers
 
 SCORE_DECIMALS = 4
 _LIKELY = 0.2  # Unless one subject scores this, a record gets none unasked.
 # The best score of the shipped ranker below which a record is off the topic, and above which on it.
 _OFF_TOPIC, _ON_TOPIC = 0.1, 0.25
+_FEW = 8
 
 
 class Suggestion(NamedTuple):
@@ -46,18 +46,11 @@ class Ranking:
                 suggestions.append(Suggestion(name, score, self._mentions_of(concept)))
         return suggestions
 
-    @cached_property
-    def _mentions(self) -> dict[int, list[tuple[int, int]]]:
-        _, firsts, lengths = self.findings.mentions
-        columns = (self.findings.mentioned.tolist(), firsts.tolist(), lengths.tolist())
-        mentions = defaultdict(list)
-        for concept, first, length in zip(*columns, strict=True):
-            mentions[concept].append((first, length))
-        return mentions
-
     def _mentions_of(self, concept: int) -> list[tuple[int, int]]:
         """Of two labels that overlap in the text, only the earlier or longer one is kept."""
-        found = self._mentions.get(concept, [])
+        (rows,) = (self.findings.mentioned == concept).nonzero()
+        _, firsts, lengths = self.findings.mentions
+        found = [(firsts.item(row), lengths.item(row)) for row in rows.tolist()]
         kept, end = [], 0
         for first, length in sorted(found, key=lambda mention: (mention[0], -mention[1])):
             if first >= end:
@@ -95,10 +88,15 @@ class Thesaurus:
         subjects. The shipped one has, so it takes over where it finds nothing likely."""
         rows = len(findings.concepts)
         table = table_of(findings.evidence, self._shipped.inputs, rows)
-        scores = self._shipped.scores(table)
         if self._learned is None:
-            return scores
+            return self._shipped.scores(table)
+        own_table = table
         if self._learned.inputs != self._shipped.inputs:
-            table = table_of(findings.evidence, self._learned.inputs, rows)
-        trust = (float(scores.max(initial=0)) - _OFF_TOPIC) / (_ON_TOPIC - _OFF_TOPIC)
-        return scores + min(max(trust, 0), 1) * (self._learned.scores(table) - scores)
+            own_table = table_of(findings.evidence, self._learned.inputs, rows)
+        learned = self._learned.scores(own_table)
+        # Nearly always, the library's best few show that the record is on the topic.
+        if self._shipped.scores(table[highest(learned, _FEW)]).max(initial=0) >= _ON_TOPIC:
+            return learned
+        shipped = self._shipped.scores(table)
+        trust = (float(shipped.max(initial=0)) - _OFF_TOPIC) / (_ON_TOPIC - _OFF_TOPIC)
+        return shipped + min(max(trust, 0), 1) * (learned - shipped)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.arrays import Flags, Floats, Ints, Lists
+from model.arrays import Flags, Floats, Ints, Lists, group
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import ABSTRACT_TOKENS, Document
 from model.thesaurus.labels.forms import phrase_keys
@@ -92,9 +92,7 @@ class LabelEvidence:
         weights = self._weights * document.mention_weight
         counts = candidates.sums(concepts, weights)
         # How many concepts the same words name, as "Mercury" does.
-        _, places, rivals = np.unique(
-            firsts * len(in_title) + lengths, return_inverse=True, return_counts=True
-        )
+        places = group(firsts * len(in_title) + lengths)
         phrase_scores = candidates.maxima(self._phrased, self._phrase_scores)
         strengths = candidates.maxima(self.named, self.strengths)
         loose, loose_concepts = self._loose, self.loosely_mentioned
@@ -109,7 +107,7 @@ class LabelEvidence:
             "by_whole_label": candidates.maxima(concepts, ~index.is_qualified[forms]),
             "by_more_than_acronym": candidates.maxima(concepts, ~index.needs_capitals[forms]),
             "named_words": candidates.maxima(concepts, np.minimum(sizes, 4) / 2),
-            "unambiguity": candidates.maxima(concepts, 1 / rivals[places]),
+            "unambiguity": candidates.maxima(concepts, 1 / places.sizes[places.of]),
             "phrase_score": 2 * phrase_scores,
             "log_phrase_score": stretched(phrase_scores),
             "strength_rank": log_ranks(strengths, 30) * (strengths > 0),

@@ -27,6 +27,9 @@ class Mentions(NamedTuple):
         return Mentions(*(column[kept] for column in self))
 
 
+_NO_MENTIONS = Mentions(*np.empty((3, 0), np.int64))
+
+
 def exact_mentions(index: LabelIndex, document: Document) -> Mentions:
     """Finds forms whose stems stand in the text in a row."""
     places, forms = index.by_phrase.find(_phrase_keys(document).ravel())
@@ -54,9 +57,10 @@ def loose_mentions(index: LabelIndex, document: Document) -> Mentions:
 def part_mentions(index: LabelIndex, document: Document, concepts: Ints) -> Mentions:
     """Finds, for those of these subdivided headings whose parts all occur, every part."""
     concepts = concepts[index.part_keys.sizes(concepts) > 0]
-    concepts = concepts[suit_document(index.periods[concepts], document)]
+    if len(concepts):
+        concepts = concepts[suit_document(index.periods[concepts], document)]
     if not len(concepts):
-        return Mentions(*np.empty((3, 0), np.int64))
+        return _NO_MENTIONS
     concepts = np.unique(concepts)
     owners, part_keys = index.part_keys.take(concepts)
     places, parts = HashTable.of(part_keys, np.arange(len(owners))).find(

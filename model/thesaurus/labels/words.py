@@ -55,7 +55,9 @@ class SharedWords:
         shares = self._shares(forms)
         scores = self._uses[self._rows[index.form_words[forms]], _Use.PHRASE_SCORE]
         qualifiers = index.qualifier_forms[concepts]
-        qualifier_shares = self._shares(qualifiers)[:, _Use.IN_TEXT]
+        is_qualified, qualifier_shares = qualifiers >= 0, np.zeros(len(concepts), np.float32)
+        if is_qualified.any():
+            qualifier_shares[is_qualified] = self._shares(qualifiers[is_qualified])[:, _Use.IN_TEXT]
         best = self._proposed_shares
         return {
             "word_share": shares[:, _Use.IN_TEXT],
@@ -68,8 +70,8 @@ class SharedWords:
             "best_label_word_score": stretched(
                 candidates.maxima(self.proposed, best[:, _Use.PHRASE_SCORE])
             ),
-            "qualifier_found": (qualifiers >= 0) * qualifier_shares,
-            "qualifier_missing": (qualifiers >= 0) * (1 - qualifier_shares),
+            "qualifier_found": qualifier_shares,
+            "qualifier_missing": is_qualified * (1 - qualifier_shares),
             **dict(zip(_OF_PARTS, self._of_parts(concepts), strict=True)),
         }
 

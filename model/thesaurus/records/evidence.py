@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Floats, Ints, rows_among
+from model.arrays import Flags, Floats, Ints, group, rows_among
 from model.thesaurus.candidates import CandidateConcepts, ConceptEvidence, log_ranks, stretched
 from model.thesaurus.document import Document
 from model.thesaurus.labels.evidence import LabelEvidence
@@ -17,10 +17,11 @@ from model.thesaurus.sparse import highest
 from model.towers.vectors import unit
 
 NEIGHBOURS = 40
-PROPOSED = 40  # By each kind of neighbour, and by the regression.
+PROPOSED = 30  # By each kind of neighbour, and by the regression.
 _QUERY_TERMS = 48
-_MOST_POSTINGS = 30_000  # Bounds the time of a search, however many records there are.
+_MOST_POSTINGS = 15_000  # Bounds the time of a search, however many records there are.
 _CLOSEST = 3
+_LAST_RANK = 40
 
 
 class _Votes(NamedTuple):
@@ -67,8 +68,8 @@ class RecordEvidence:
         best = highest(self._predictions, PROPOSED)
         proposals = [self._index.regression.concepts[best[self._predictions[best] > 0.01]]]
         for votes in self._votes.values():
-            concepts, rows = np.unique(votes.concepts, return_inverse=True)
-            proposals.append(concepts[highest(np.bincount(rows, votes.shares), PROPOSED)])
+            concepts = group(votes.concepts)
+            proposals.append(concepts.keys[highest(concepts.totals(votes.shares), PROPOSED)])
         return proposals
 
     def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
@@ -84,7 +85,7 @@ class RecordEvidence:
             "assigned_share": stretched(counts / index.size),
             "regression": 2 * predictions,
             "log_regression": stretched(np.maximum(predictions, 0)),
-            "regression_rank": log_ranks(predictions, PROPOSED) * (predictions > 0),
+            "regression_rank": log_ranks(predictions, _LAST_RANK) * (predictions > 0),
         }
         for kind, reliability, mentioned in (
             ("exact", index.exact, labels.mentioned),

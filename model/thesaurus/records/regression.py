@@ -13,7 +13,7 @@ from model.thesaurus.records.terms import Weighted
 from model.towers.vectors import quantise
 
 MOST_TERMS = 3000
-MOST_OUTPUTS = 3000
+MOST_OUTPUTS = 1500
 _PENALTY = 0.7
 _CHUNK = 1000
 

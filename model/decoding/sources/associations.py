@@ -1,5 +1,7 @@
 """The phrases of the bank that go with a window's words, and with its likeliest phrases."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from model.arrays import Floats, Ints, group, rows_among, values_at
@@ -11,9 +13,8 @@ from model.towers.towers import Towers, WeightedWords
 # Weaker cues add time and nothing else.
 _LEAST_WORD_WEIGHT, _LEAST_PHRASE_CHANCE = 0.012, 0.04
 _LEAST_PROPOSED = 0.012  # The summed strength that makes a phrase a candidate.
-_PHRASE_CUE_SHARE = (
-    0.5  # The chances of a window's phrases sum to about 2, its words' weights to 1.
-)
+# The chances of a window's phrases sum to about 2, and its words' weights to 1.
+_PHRASE_CUE_SHARE = 0.5
 
 
 class AssociationSource:
@@ -32,9 +33,13 @@ class AssociationSource:
         weights = _PHRASE_CUE_SHARE * chances[is_cue]
         by_phrase = _followed(towers.by_phrase, spans.proposed.owners[is_cue], ids[is_cue], weights)
 
-        owners, ids, strengths = map(np.append, by_word, by_phrase)
+        owners, ids = (
+            np.append(by_word.owners, by_phrase.owners),
+            np.append(by_word.ids, by_phrase.ids),
+        )
         self._groups = group(bank.hashes[ids], owners)
-        from_word = np.arange(len(ids)) < len(by_word[0])
+        strengths = np.append(by_word.strengths, by_phrase.strengths)
+        from_word = np.arange(len(ids)) < len(by_word.ids)
         self._by_word = self._groups.totals(strengths * from_word)
         self._by_phrase = self._groups.totals(strengths * ~from_word)
         strong = self._groups.firsts[self._by_word + self._by_phrase >= _LEAST_PROPOSED]
@@ -51,9 +56,14 @@ class AssociationSource:
         }
 
 
-def _followed(
-    associations: Associations, owners: Ints, cues: Ints, weights: Floats
-) -> tuple[Ints, Ints, Floats]:
-    """The window, the id and the weighted strength of each phrase that these cues point to."""
+class _Pointers(NamedTuple):
+    """A row for each phrase that each cue points to."""
+
+    owners: Ints  # The cue's window.
+    ids: Ints  # In the bank.
+    strengths: Floats  # Times the cue's weight.
+
+
+def _followed(associations: Associations, owners: Ints, cues: Ints, weights: Floats) -> _Pointers:
     places, ids, strengths = associations.follow(cues)
-    return owners[places], ids, weights[places] * strengths
+    return _Pointers(owners[places], ids, weights[places] * strengths)

@@ -22,7 +22,7 @@ from model.storage import checksum, read_checked, read_versioned, write_atomical
 from model.trained import TrainedModel, Weights
 from model.vocabulary.vocabulary import COUNTS_FILE, TOWER_FILES, WORDS_FILE, Vocabulary
 
-FORMAT_VERSION = 2  # Also that of the graphs' inputs and outputs.
+FORMAT_VERSION = 3  # Also that of the graphs' inputs and outputs.
 MANIFEST_FILE, WEIGHTS_FILE = "manifest.json", "weights.safetensors"
 ENCODER_FILE, DECODER_FILE, ROWS_FILE = "encoder.onnx", "decoder_step.onnx", "rows.onnx"
 FILES = (ENCODER_FILE, DECODER_FILE, ROWS_FILE, WEIGHTS_FILE, WORDS_FILE, COUNTS_FILE)

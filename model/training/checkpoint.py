@@ -18,7 +18,7 @@ from model.trained import TrainedModel, Weights
 from model.training.config import Config
 from model.vocabulary.vocabulary import COUNTS_FILE, TOWER_FILES, WORDS_FILE, Vocabulary
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 INDEX_FILE = "checkpoint.json"
 BEST_FILE = "best.safetensors"  # The weights with the lowest validation loss.
 RESUME_FILE = "resume.safetensors"  # The latest weights and the optimiser's moments.

@@ -85,7 +85,7 @@ def assert_has_learned_the_made_up_corpus(folder):
     assert {phrase["text"] for phrase in result["keyphrases"]} == {"zobika moths", "desert ecology"}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_bundle_of_each_format_still_answers(version):
     assert_has_learned_the_made_up_corpus(RELEASED / f"bundle-{version}")
 
@@ -111,7 +111,7 @@ def test_a_bundle_of_format_1_gets_the_evidence_that_its_rankers_were_fitted_to(
         assert inputs.mean(0).tolist() == pytest.approx(released[kind], abs=1e-3)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_checkpoint_of_each_format_still_exports(version, tmp_path):
     model = Checkpoint.open(RELEASED / f"checkpoint-{version}").best_model()
     export_bundle(model, tmp_path / "b", "cpu", 1)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from model.decoding.absent import absent_candidates
-from model.decoding.candidates import Phrases
-from model.decoding.present import present_candidates
+from model.decoding.absent import absent_phrases
+from model.decoding.candidates import Phrases, gather_evidence
+from model.decoding.present import present_candidates, present_phrases
 from model.decoding.proposer import Proposer
 from model.decoding.search import Endings, Plan
 from model.decoding.settings import Ranker
@@ -31,7 +31,10 @@ def suggest(*phrases):
 def present(sources, *candidate_sources):
     proposed = Phrases.joined([one.proposed for one in candidate_sources])
     rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
-    return present_candidates(sources, rows, candidate_sources)
+    phrases, firsts = present_phrases(sources, rows)
+    return present_candidates(
+        sources, phrases, firsts, *gather_evidence(candidate_sources, phrases)
+    )
 
 
 def rivalry(candidates):
@@ -87,8 +90,9 @@ def test_absent_candidates_are_not_in_their_own_window(known_only, expected):
     suggested = suggest(*[(0, phrase, 0.1) for phrase in phrases], *elsewhere)
     decoding = MODEL.decoding.model_copy(update={"known_absent_only": known_only})
     allowed = Proposer(None, MODEL.architecture, VOCABULARY, decoding)._allowed(suggested.proposed)
-    found = absent_candidates(sources, allowed, [suggested], VOCABULARY.lexicon)
-    assert [set(one.stems) for one in found] == [{*map(phrase_stems, expected)}, set(), set()]
+    found, _ = absent_phrases(sources, allowed)
+    assert found.owners.tolist() == [0] * len(expected)
+    assert set(tuples_of(found.table)) == set(map(phrase_stems, expected))
 
 
 def test_a_ranker_finds_its_evidence_by_name():

@@ -5,6 +5,7 @@ import pytest
 from model.decoding.settings import Ranker
 from model.keyphrases.choice import Chooser
 from model.keyphrases.ranking import PhraseScores
+from model.keyphrases.spelling import Speller
 from service.engine.options import Options
 from tests.latest import phrase_stems, tokenise
 from tests.made_up import untrained
@@ -56,6 +57,21 @@ def test_a_doubtful_absent_phrase_needs_a_high_score(phrase, score, off_topic, g
     texts = {"abstract": "We study polarity science on the reef."}
     found = chosen({"reef": 0.5, phrase: score}, off_topic=[phrase] * off_topic, **texts)
     assert (phrase in found) == given
+
+
+@pytest.mark.parametrize(
+    ("abstract", "score", "given"),
+    [
+        ("We read novels.", 0.1, False),
+        ("We read novels.", 0.3, True),
+        ("We read novels from Quebec.", 0.1, True),
+    ],
+)
+def test_an_absent_phrase_that_brings_in_a_name_is_doubtful(abstract, score, given, monkeypatch):
+    spellings = {phrase_stems(text): text for text in ("novels", "Quebec literature")}
+    monkeypatch.setattr(Speller, "spell", lambda _, stems, __: spellings[stems])
+    found = chosen({"novels": 0.5, "Quebec literature": score}, abstract=abstract)
+    assert ("Quebec literature" in found) == given
 
 
 @pytest.mark.parametrize(

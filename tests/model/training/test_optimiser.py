@@ -33,3 +33,19 @@ def test_sparse_gradients_give_the_steps_of_dense_ones():
         adam.step()
     assert norms[0] > CLIPPED_NORM > norms[1]
     assert_close(fast.state_dict(), plain.state_dict())
+
+
+def test_word_rate_factor_slows_the_word_vectors_alone():
+    def first_step(factor):
+        network = restored_network(untrained())
+        watched = [network.embedding.words.weight, network.pointer.gate.weight]
+        before = [weights.detach().clone() for weights in watched]
+        optimiser = Optimiser(network, Config(weight_decay=0, word_rate_factor=factor))
+        loss_of(network, [4, 5], 1).backward()
+        optimiser.step(0.01, optimiser.gradient_norm())
+        return [(now - then).norm() for now, then in zip(watched, before, strict=True)]
+
+    (words, others), (slow_words, same_others) = first_step(1), first_step(0.25)
+    assert words > 0
+    assert_close(slow_words, words / 4)
+    assert_close(same_others, others)

@@ -139,6 +139,35 @@ def test_fine_tuning_with_no_recurring_phrase_changes_nothing(towers):
     assert trained([listing("floods", count=1)], base=towers) is towers
 
 
+def pointed_to(towers, word=None, phrase=None):
+    """The phrases that go with a word or with a phrase, strongest first."""
+    if word:
+        associations, cues = towers.by_word, towers.words.find(table_of([word])[:, -1])
+    else:
+        associations, cues = towers.by_phrase, towers.bank.find(table_of([phrase]))
+    _, ids, strengths = associations.follow(cues)
+    return [towers.bank.spellings[i] for i in ids[strengths > 0.01]]
+
+
+def test_a_word_points_to_the_phrases_of_its_records(towers):
+    stored = Towers.from_files(towers.to_files())
+    assert {word: pointed_to(stored, word)[0] for word in FIELDS} == FIELDS
+
+
+def test_a_word_of_every_record_points_to_nothing(towers):
+    assert pointed_to(towers, "notes") == []
+
+
+def test_a_phrase_points_to_those_listed_with_it_but_not_to_itself():
+    towers = trained([listing("floods", "dams"), listing("waves", "tides")], epochs=1)
+    assert pointed_to(towers, phrase="floods") == ["dams"]
+
+
+def test_fine_tuning_adds_associations_and_keeps_those_of_other_fields(fine_tuned):
+    fields = FIELDS | NEW_FIELDS
+    assert {word: pointed_to(fine_tuned, word)[0] for word in fields} == fields
+
+
 def test_the_bank_counts_authors_and_headings_apart():
     authors, headings = [listing("reef", "floods")], [listing("floods", name="catalogue", count=4)]
     bank = trained(authors, headings, file_weights={"catalogue": 0.5}, epochs=1).bank
@@ -148,7 +177,7 @@ def test_the_bank_counts_authors_and_headings_apart():
 
 def test_the_bank_holds_only_recurring_english_subjects():
     authors = [
-        listing("floods", "etc", "écologie", "marées", "floosd", "history of"),
+        listing("floods", "etc", "écologie", "marées", "floosd", "history of", "food–safety"),
         listing("waves", count=1),
         listing("ignored", name="off"),
     ]

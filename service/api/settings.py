@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from model.errors import HyansError
 
 MIB = 2**20
-WORK_PER_SECOND = 440  # A cautious rate for one core, in the units of scheduling/cost.py.
+WORK_PER_SECOND = 400  # A cautious rate for one core, in the units of scheduling/cost.py.
 LEAST_DEFAULT_WORK = 4000  # However short the deadline, the longest record fits at any width.
 KEYPHRASE_PROJECT = "keyphrases"  # Under Annif's routes, beside a project for each thesaurus.
 THESAURUS_NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"  # It is a part of URLs.

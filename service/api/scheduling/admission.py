@@ -3,7 +3,7 @@
 from service.api.problems import ProblemError
 
 LARGE_REQUESTS_SHARE = 0.75
-LARGE_WORK_SHARE = 0.85  # What is left still holds some 400 abstracts.
+LARGE_WORK_SHARE = 0.94  # What is left still holds some 140 abstracts.
 
 
 class Capacity:

@@ -12,7 +12,7 @@ def test_info_lists_the_defaults_and_the_limits(client):
         "max_record_chars": 1_000_000,
         "max_windows": 16,
         "request_timeout_seconds": 30,
-        "max_work_in_flight": 13_200,
+        "max_work_in_flight": 12_000,
         "max_bytes_in_flight": 32 * 2**20,
     }
 

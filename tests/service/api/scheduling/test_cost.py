@@ -9,7 +9,7 @@ from service.api.scheduling.cost import CostModel
 from service.engine.options import Options
 
 COST = CostModel(default_beam_width=5, window_tokens=384, max_windows=16)
-LARGEST_REQUEST = 13_200 * LARGE_WORK_SHARE
+LARGEST_REQUEST = 12_000 * LARGE_WORK_SHARE
 SENTENCE = "We train neural networks for the colouring of large graphs, and compare methods. "
 ABSTRACT = Record(title="Graph colouring", abstract=SENTENCE * 14)
 FULL_TEXT = Record(title="Graph colouring", text=SENTENCE * 500)

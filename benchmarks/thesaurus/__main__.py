@@ -13,6 +13,7 @@ from benchmarks.thesaurus.annif import Annif
 from benchmarks.thesaurus.datasets import IndexedCollection, RememberingModel, log
 from model.errors import HyansError
 from model.storage import write_atomically
+from model.thesaurus.folder.format import write_folder
 from model.thesaurus.ranking.ranker import (
     SHIPPED_FILE,
     ranker_name,
@@ -97,7 +98,7 @@ def score(
         thesauri = accuracy.learned_thesauri(dataset, sizes, reader, rankers)
         with tempfile.TemporaryDirectory() as folder:
             rival = Annif(annif, dataset, Path(folder)) if annif else None
-            for size, thesaurus in zip(sizes, thesauri, strict=True):
+            for size, (learned, thesaurus) in zip(sizes, thesauri, strict=True):
                 scores = accuracy.score(thesaurus, gold, reader)
                 row = [dataset.name, f"{size:,}"]
                 row += [f"{scores.metrics[name]:.1f}" for name in ("f1@5", "ndcg", "f1@m")]
@@ -105,11 +106,13 @@ def score(
                 if rival:
                     theirs, rate = rival.train_and_score(train[:size], gold)
                     row += [f"{theirs.metrics[name]:.1f}" for name in ("f1@5", "ndcg")]
-                    row.append(figure(rate))
+                    write_folder(Path(folder) / "learned", learned, reader.parts)
+                    our_rate = cost.predict_rate(Path(folder) / "learned", gold, model)
+                    row += [figure(our_rate), figure(rate), f"{figure(our_rate / rate)}x"]
                 log(" | ".join(row))
                 rows.append(row)
     if annif:
-        header += ["Annif: F1@5", "Annif: NDCG", "Annif: records a CPU second"]
+        header += ["Annif: F1@5", "Annif: NDCG", "Records a CPU second", "Annif's", "Ratio"]
     print(markdown(header, rows))
 
 

@@ -7,7 +7,7 @@ from model.evaluation.matching import Prediction
 from model.evaluation.subjects import RANKED, SubjectScores, score_subjects
 from model.record import Record
 from model.thesaurus.index import ThesaurusIndex
-from model.thesaurus.learning import learn
+from model.thesaurus.learning import Learned, learn
 from model.thesaurus.ranking.ranker import SubjectRanker
 from model.thesaurus.thesaurus import Ranking, Thesaurus
 
@@ -17,13 +17,13 @@ def learned_thesauri(
     sizes: Sequence[int],
     model: RememberingModel,
     rankers: dict[str, SubjectRanker],
-) -> Iterator[Thesaurus]:
+) -> Iterator[tuple[Learned, Thesaurus]]:
     """Does as `hyans learn` does for the first records of `train`, so many each time."""
     index = ThesaurusIndex.of(dataset.concepts, model.parts)
     for size in sizes:
         records = dataset.records("train")[:size]
         learned = learn(dataset.concepts, index, records, model.parts, model.read, rankers)
-        yield Thesaurus(learned.index, model.parts.towers, rankers, learned.rankers, "")
+        yield learned, Thesaurus(learned.index, model.parts.towers, rankers, learned.rankers, "")
 
 
 def score(

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 import orjson
 
 from benchmarks.clocks import cpu_seconds
+from benchmarks.servers import HYANS
 from benchmarks.table import Row, compare, figure
 from benchmarks.thesaurus.datasets import IndexedCollection, cpu_seconds_of_children
 from model.record import Record
@@ -18,7 +19,6 @@ from service.engine.options import Options
 
 BATCH = 64
 LONE_RECORDS = 64
-_HYANS = [sys.executable, "-c", "from service.cli import main; main()"]
 # Memory is measured in a new process, which loads as `hyans serve` does and answers one batch.
 _FOOTPRINT = """
 import os, sys, time
@@ -44,16 +44,19 @@ print(seconds, peak_megabytes(os.getpid()))
 
 def learn_folder(dataset: IndexedCollection, size: int, model: Path | None, folder: Path) -> Row:
     """Runs `hyans learn` into `folder`, on `train` repeated to `size` records."""
-    corpus = folder.with_suffix(".jsonl")
-    with corpus.open("wb") as file:
-        for record in islice(_repeated(dataset.records("train")), size):
-            file.write(orjson.dumps({**record.fields(), "subjects": record.subjects}) + b"\n")
-    flags = ["--device", "cpu", "--threads", "1", *(["--model", str(model)] if model else [])]
-    arguments = ["learn", dataset.file("thesaurus"), "--from", corpus, "--out", folder, *flags]
-    before = cpu_seconds_of_children()
-    subprocess.run([*_HYANS, *map(str, arguments)], check=True, stdout=sys.stderr)
-    seconds = cpu_seconds_of_children() - before
+    corpus = _write(folder.with_suffix(".jsonl"), islice(_repeated(dataset.records("train")), size))
+    seconds = _run(model, "learn", dataset.file("thesaurus"), "--from", corpus, "--out", folder)
     return Row(f"`hyans learn`, {size:,} records", f"{figure(seconds)} CPU s")
+
+
+def predict_rate(folder: Path, records: Sequence[Record], model: Path | None) -> float:
+    """Records a CPU second of `hyans predict` with a learned folder, once it has started."""
+    source = folder.with_suffix(".jsonl")
+    starting, seconds = (
+        _run(model, "predict", _write(source, some), "--thesaurus", folder)
+        for some in (records[:1], records)
+    )
+    return (len(records) - 1) / max(seconds - starting, 1e-3)
 
 
 def footprints(
@@ -82,6 +85,21 @@ def times(
         for name, milliseconds in zip(thesauri, others, strict=True):
             measure = f"A record {'alone' if size == 1 else f'in a batch of {size}'}, {name}"
             yield compare(measure, milliseconds, "no thesaurus", alone, " ms")
+
+
+def _write(path: Path, records: Iterable[Record]) -> Path:
+    with path.open("wb") as file:
+        for record in records:
+            file.write(orjson.dumps({**record.fields(), "subjects": record.subjects}) + b"\n")
+    return path
+
+
+def _run(model: Path | None, *arguments: str | Path) -> float:
+    """Runs a command of hyans on one thread, and gives the CPU seconds that it took."""
+    flags = ["--device", "cpu", "--threads", "1", *(["--model", str(model)] if model else [])]
+    before = cpu_seconds_of_children()
+    subprocess.run([*HYANS, *arguments, *flags], check=True, stdout=subprocess.DEVNULL)
+    return cpu_seconds_of_children() - before
 
 
 def _footprint(

@@ -20,5 +20,5 @@ def test_rankers_are_fitted_on_the_shipped_ones_evidence_and_scored(tmp_path):
     for name, ranker in shipped_rankers().items():
         assert rankers[name].inputs == ranker.inputs
 
-    for thesaurus in accuracy.learned_thesauri(dataset, [0, 24], model, rankers):
+    for _, thesaurus in accuracy.learned_thesauri(dataset, [0, 24], model, rankers):
         assert accuracy.score(thesaurus, records[48:], model).metrics["f1@m"] > 90

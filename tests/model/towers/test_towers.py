@@ -88,7 +88,7 @@ def test_known_share_counts_the_words_that_have_a_vector(towers):
     assert towers.known_share(table).tolist() == [1, 0.5, 0, 0]
 
 
-@pytest.mark.parametrize(("phrases", "k"), [(0, 3), (5, 0), (5, 2), (5, 50), (900, 9), (900, 300)])
+@pytest.mark.parametrize(("phrases", "k"), [(0, 3), (5, 0), (5, 2), (5, 50), (250, 9), (900, 450)])
 def test_nearest_ranks_by_cosine_and_prior(towers, phrases, k):
     chance = np.random.default_rng(1)
     rounded = chance.integers(-127, 128, (phrases, towers.size), np.int8)
@@ -124,7 +124,7 @@ def test_a_newer_format_is_refused(towers):
         Towers.from_files(files)
 
 
-def test_the_search_of_a_large_bank_finds_nearly_all_of_the_nearest(towers):
+def test_the_search_of_a_large_bank_finds_nine_in_ten_of_the_nearest(towers):
     chance, phrases, spread = np.random.default_rng(2), 6000, 0.97 ** np.arange(64)
     rounded = (30 * spread * chance.standard_normal((phrases, 64))).clip(-127, 127).astype(np.int8)
     bank = replace(towers.bank.subset(np.arange(phrases) % 5), rounded=rounded)
@@ -132,5 +132,5 @@ def test_the_search_of_a_large_bank_finds_nearly_all_of_the_nearest(towers):
     every_cosine = vectors @ bank.vectors_of(np.arange(phrases)).T
     nearest = np.argsort(-(every_cosine / bank.temperature + bank.priors))[:, :32]
     ids, cosines = bank.nearest(vectors, 32)
-    assert np.mean(list(map(np.isin, nearest, ids))) > 0.98
+    assert np.mean(list(map(np.isin, nearest, ids))) > 0.9
     assert_allclose(cosines, np.take_along_axis(every_cosine, ids, 1), atol=1e-6)

@@ -44,7 +44,7 @@ def test_thesauri_are_named_in_one_variable_or_by_flags_that_override_it(monkeyp
 def test_dependent_limits_follow_the_one_that_was_set():
     assert load_settings(max_body_bytes=5000).max_record_chars == 5000
     assert load_settings(max_body_bytes=2**26).max_bytes_in_flight == 2**27
-    assert load_settings(request_timeout_seconds=60).max_work_in_flight == 26_400
+    assert load_settings(request_timeout_seconds=60).max_work_in_flight == 24_000
 
 
 @pytest.mark.parametrize(

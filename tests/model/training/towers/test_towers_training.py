@@ -159,7 +159,8 @@ def test_a_word_of_every_record_points_to_nothing(towers):
 
 
 def test_a_phrase_points_to_those_listed_with_it_but_not_to_itself():
-    towers = trained([listing("floods", "dams"), listing("waves", "tides")], epochs=1)
+    listings = [listing("floods", "dams", count=20), listing("waves", "tides", count=20)]
+    towers = trained(listings, epochs=1)
     assert pointed_to(towers, phrase="floods") == ["dams"]
 
 

@@ -136,9 +136,9 @@ def test_a_full_queue_refuses_large_requests_first_and_recovers(rigged):
     cached = fresh()
     rigged.client.post(SINGLE, json=cached)
     with worker_busy(rigged):
-        filler = send_and_wait(rigged, wide(219), 219)  # Nearly all that large requests may take.
+        filler = send_and_wait(rigged, wide(220), 220)  # Nearly all that large requests may take.
         refused = rigged.client.post(BATCH, json=wide(2))
-        small = send_and_wait(rigged, fresh(), 220)
+        small = send_and_wait(rigged, fresh(), 221)
         assert rigged.client.post(SINGLE, json=cached).is_success
         filler.leave()
         wait_for_metric(rigged, DEPTH, 1)

@@ -159,9 +159,9 @@ def test_a_word_of_every_record_points_to_nothing(towers):
 
 
 def test_a_phrase_points_to_those_listed_with_it_but_not_to_itself():
-    listings = [listing("floods", "dams", count=20), listing("waves", "tides", count=20)]
+    listings = [listing("floods", "water", count=20), listing("waves", "energy", count=20)]
     towers = trained(listings, epochs=1)
-    assert pointed_to(towers, phrase="floods") == ["dams"]
+    assert pointed_to(towers, phrase="floods") == ["water"]
 
 
 def test_fine_tuning_adds_associations_and_keeps_those_of_other_fields(fine_tuned):

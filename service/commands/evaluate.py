@@ -11,6 +11,7 @@ from model.cores import usable_cores
 from model.errors import HyansError
 from model.evaluation.protocol import Protocol
 from service.commands.flags import Device, DeviceFlag, EncodingFlag, ModelFlag, ThreadsFlag
+from service.commands.streams import ending_at_closed_pipe, require_stdout
 from service.engine.options import MAX_BEAM_WIDTH, Options
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def evaluate(
     from model.evaluation.subjects import score_subjects
     from service import evaluation
 
+    require_stdout()
     if predictions and (model or beam_width or min_present is not None):
         flags = "--model and --beam-width" if min_present is None else "--min-present"
         raise HyansError(f"--predictions is scored as given: leave out {flags}")
@@ -88,17 +90,19 @@ def evaluate(
         if subjects and thesaurus:
             report.subjects = score_subjects([record.subjects for record in records], *subjects)
         reports[name] = report
-    _print(reports, as_json=as_json)
+    with ending_at_closed_pipe():
+        print(_as_text(reports, as_json=as_json), end="")
 
 
-def _print(reports: dict[str, "ScoreReport"], *, as_json: bool) -> None:
+def _as_text(reports: dict[str, "ScoreReport"], *, as_json: bool) -> str:
     from rich.console import Console
 
     if as_json:
-        print(json.dumps({name: report.as_json() for name, report in reports.items()}))
-        return
+        return json.dumps({name: report.as_json() for name, report in reports.items()}) + "\n"
     console = Console()
-    for name, report in reports.items():
-        console.print(report.heading(name), soft_wrap=True)
-        for table in report.tables():
-            console.print(table)
+    with console.capture() as captured:
+        for name, report in reports.items():
+            console.print(report.heading(name), soft_wrap=True)
+            for table in report.tables():
+                console.print(table)
+    return captured.get()

@@ -10,6 +10,7 @@ import typer
 
 from model.errors import HyansError
 from service.commands.flags import Device, DeviceFlag, EncodingFlag, ModelFlag, ThreadsFlag
+from service.commands.streams import ending_at_closed_pipe
 
 if TYPE_CHECKING:
     from model.record import Record
@@ -64,7 +65,8 @@ def learn(
             progress,
         )
         write_folder(out, learned, engine.parts)
-    _report(out, learned)
+    with ending_at_closed_pipe():
+        _report(out, learned)
 
 
 def _read_records(

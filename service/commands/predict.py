@@ -10,6 +10,7 @@ import typer
 
 from model.errors import HyansError
 from service.commands.flags import Device, DeviceFlag, EncodingFlag, ModelFlag
+from service.commands.streams import KILLED_BY_SIGNAL, ending_at_closed_pipe
 from service.loading import loading
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from service.engine.options import Options
 
 SOME_RECORDS_FAILED = 1
-KILLED_BY_SIGNAL = 128  # Shells add the signal's number.
 
 _CATALOGUE_SUFFIXES = (".mrc", ".marc", ".ris", ".bib", ".bibtex")
 _PACKED_SUFFIXES = (".gz", ".xz", ".bz2", ".zip")
@@ -166,10 +166,8 @@ def predict(
     task = Task(engine, options, writer, skip_indexed)
     run = BulkRun(Inputs(files, reading), share, output, task, threads)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(KILLED_BY_SIGNAL + number))
-    try:
+    with ending_at_closed_pipe():
         faultless = run.execute()
-    except BrokenPipeError:  # As when `head` has seen enough.
-        raise typer.Exit(KILLED_BY_SIGNAL + signal.SIGPIPE) from None
     if not faultless:
         raise typer.Exit(SOME_RECORDS_FAILED)
 

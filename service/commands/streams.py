@@ -2,13 +2,19 @@
 
 import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from model.errors import HyansError
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-STDERR = 2
+STDOUT, STDERR = 1, 2
+KILLED_BY_SIGNAL = 128  # A shell adds the signal's number.
 
 
 class _LossyFile(io.FileIO):
@@ -40,3 +46,22 @@ def guard_standard_streams() -> None:
             errors="backslashreplace",
             line_buffering=True,
         )
+
+
+def require_stdout() -> None:
+    """For a command to call before it works out results that it could only print."""
+    if sys.stdout is None:
+        raise HyansError("standard output is closed, so the results would be lost")
+
+
+@contextmanager
+def ending_at_closed_pipe() -> Iterator[None]:
+    """Exits as SIGPIPE would when the reader of the results has gone, as `head` does."""
+    try:
+        yield
+        if sys.stdout:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python would try the same text again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT)
+        raise SystemExit(KILLED_BY_SIGNAL + signal.SIGPIPE) from None

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.service.bulk.command import command, results, write_records
+from tests.service.bulk.command import HYANS, command, results, write_records
 
 STOPPED_BY_SIGPIPE = 141
 
@@ -18,8 +18,8 @@ def shell(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
 
-    def run(rest):
-        line = f"GONE={writer}; {shlex.join(command())} {rest}"
+    def run(rest, start=None):
+        line = f"GONE={writer}; {shlex.join(map(str, start or command()))} {rest}"
         return subprocess.run(
             ["bash", "-c", line], cwd=tmp_path, pass_fds=[writer], capture_output=True, timeout=120
         )
@@ -53,3 +53,20 @@ def test_a_closed_stream_that_is_needed_is_named(shell, rest, stream):
     last_line = run.stderr.decode().splitlines()[-1]
     assert run.returncode == 2
     assert last_line.startswith("hyans: cannot") and stream in last_line
+
+
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [
+        ("evaluate gold.jsonl >&-", 2),
+        ("evaluate gold.jsonl >&$GONE", STOPPED_BY_SIGPIPE),
+        ("evaluate gold.jsonl --json >&$GONE", STOPPED_BY_SIGPIPE),
+        ("learn terms.txt --out learned >&$GONE", STOPPED_BY_SIGPIPE),
+    ],
+)
+def test_other_commands_do_not_hide_that_their_results_were_lost(shell, tmp_path, rest, status):
+    (tmp_path / "gold.jsonl").write_text('{"title": "Peat bogs", "keyphrases": ["peat bogs"]}\n')
+    (tmp_path / "terms.txt").write_text("Bogs\n")
+    run = shell(rest, [HYANS])
+    assert run.returncode == status
+    assert b"Error" not in run.stderr

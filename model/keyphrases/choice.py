@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from typing import Protocol
 
 from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
+from model.keyphrases.names import Names, Stretch
 from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
-from model.text.capitals import Capital, name_links
-from model.text.tokens import Gap, PhraseFinder, Stems, Tokens
+from model.text.capitals import Capital
+from model.text.tokens import PhraseFinder, Stems, Tokens
 from model.vocabulary.vocabulary import Vocabulary
 
 SCORE_DECIMALS = 4
@@ -50,7 +51,7 @@ class Chooser:
         self._options = options
         self._title_only = list(texts) == ["title"]
         self._speller = Speller(texts, tokens, vocabulary)
-        self._finder = PhraseFinder(tokens)
+        self._finder, self._names = PhraseFinder(tokens), Names(texts, tokens, vocabulary)
         self._exclusions = exclusions(tuple(options.exclude), vocabulary.tokeniser)
         self._ranking = sorted(scores, key=scores.__getitem__, reverse=True)
 
@@ -151,28 +152,30 @@ class Chooser:
         places = [at for at in phrase.positions if not tokens.in_title[at]] or phrase.positions
         if not places or self._vocabulary.tokeniser.version == 1:
             return phrase
-        links = self._links
-        if not all(links[at] or links[at + length] for at in places):
+        if work := _always(self._names.work_round, places, length):
+            return self._phrase_at(*work, least_score=phrase.score)
+        if not (name := _always(self._names.name_round, places, length)):
             return phrase
-        start, end = places[0], places[0] + length
-        while links[start]:
-            start -= 1
-        while links[end]:
-            end += 1
-        stems = tuple(tokens.stems[start:end].tolist())
-        if stems not in self._scores:
-            is_all_name = (tokens.capitals[start:end] >= int(Capital.PARTICLE)).all()
-            return phrase if is_all_name and length > 1 else None
-        score = round(self._scores[stems], SCORE_DECIMALS)
-        name = Phrase.found(stems, score, self._finder.positions(stems))
-        return name if self._spell(name) else None
+        start, end = name
+        if tuple(tokens.stems[start:end].tolist()) in self._scores:
+            return self._phrase_at(start, end)
+        is_all_name = (tokens.capitals[start:end] >= int(Capital.PARTICLE)).all()
+        return phrase if is_all_name and length > 1 else None
 
-    @cached_property
-    def _links(self) -> list[bool]:
-        """[tokens + 1]: whether each token is part of the same name as the one before it."""
-        links = name_links(self._tokens.capitals, self._tokens.gaps == int(Gap.BREAK))
-        return list(links.tolist())
+    def _phrase_at(self, start: int, end: int, least_score: float = 0) -> Phrase | None:
+        stems = tuple(self._tokens.stems[start:end].tolist())
+        score = round(max(self._scores.get(stems, 0), least_score), SCORE_DECIMALS)
+        phrase = Phrase.found(stems, score, self._finder.positions(stems))
+        return phrase if self._spell(phrase) else None
 
     @cached_property
     def _root_finder(self) -> PhraseFinder:
         return PhraseFinder(self._tokens, by_roots=True)
+
+
+def _always(
+    stretch_round: Callable[[int, int], Stretch | None], places: list[int], length: int
+) -> Stretch | None:
+    """The stretch round a phrase's first place, if there is one round each of its places."""
+    is_always = all(stretch_round(at, length) for at in places)
+    return stretch_round(places[0], length) if is_always else None

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap, Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -107,8 +108,11 @@ class Speller:
         own: dict[str, str] = {}
         for word, common in zip(words, is_common, strict=True):
             own |= self._free_spellings(word, is_common=common)
-        guessed = self._acronyms(positions) if shouted else self._names(positions, is_common)
-        return ChainMap(own, guessed, self._vocabulary.capitalised)
+        usual = self._vocabulary.capitalised
+        if shouted:
+            names = self._shouted_names(positions, is_common)
+            return ChainMap(own, self._acronyms(positions), usual, names)
+        return ChainMap(own, self._names(positions, is_common), usual)
 
     def _free_spellings(self, word: int, *, is_common: bool) -> dict[str, str]:
         """The record's own spelling of a word in mid-sentence. Its capital on a common word is
@@ -166,6 +170,23 @@ class Speller:
         if not 0 <= at < len(self._tokens) - 1 or self._tokens.gaps[at + 1] != int(Gap.SPACE):
             return False
         return bool(self._tokens.capitals[at : at + 2].min() >= int(Capital.STYLED))
+
+    def _shouted_names(self, positions: range, is_common: list[bool]) -> dict[str, str]:
+        """The shouted words that seem part of a name, with the capital that a name has."""
+        written = [self._written(at, self._texts).removesuffix("'S") for at in positions]
+        words, usual = [word.title() for word in written], self._vocabulary.capitalised
+        names = {
+            word
+            for word, common in zip(words, is_common, strict=True)
+            if usual.get(word.lower()) == word
+            or (not common and word.isalpha() and len(word) > 4 and could_be_name(word))
+        }
+        for word, following in pairwise(words):
+            if word.lower() in GIVEN_NAMES:
+                names |= {word, following}
+        if names:
+            names |= {word for word in words if word.lower() in NAME_PARTS}
+        return {name.lower(): name for name in names}
 
     def _acronyms(self, positions: range) -> dict[str, str]:
         """The shouted words that are spelt like an acronym, as the tokeniser read each."""

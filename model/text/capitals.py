@@ -7,9 +7,9 @@ import numpy as np
 
 from model.arrays import Flags, Ints
 from model.record import FieldName
-from model.text.english import english_words
+from model.text.english import FUNCTION_WORDS, english_words
 from model.text.name_words import NAME_ENDINGS, NAME_PARTS
-from model.text.words import Kind, folded, word_hash
+from model.text.words import STOP_WORDS, Kind, folded, word_hash
 
 # Lower-case words that stand inside names: "Vincent van Gogh", "Roe v. Wade".
 _PARTICLES = frozenset(
@@ -20,6 +20,7 @@ _TECHNICAL = re.compile(
     r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid"
     r"|\w{7}(?:ane|ate|ene|ide|ine|ol|ose))s?$"
 )
+_PREPOSITIONS = STOP_WORDS | FUNCTION_WORDS
 _SAMPLE_CHARACTERS, _FEWEST_LONG_WORDS = 500, 15
 _SENTENCE_ENDS = frozenset(".?!:—•")
 
@@ -122,8 +123,10 @@ def in_title_case(text: str, field: FieldName) -> bool:
     """
     if field != "title":
         text = text[max(0, (len(text) - _SAMPLE_CHARACTERS) // 2) :][:_SAMPLE_CHARACTERS]
-    initials = [word[0] for word in text.split()[1:] if len(word) > 4]
-    lower = sum(map(str.islower, initials))
-    if field == "title":
-        return lower <= len(initials) / 2
-    return len(initials) >= _FEWEST_LONG_WORDS and lower <= len(initials) / 8
+    words = [word for word in text.split()[1:] if len(word) > 4]
+    lower = [word for word in words if word[0].islower()]
+    if field != "title":
+        return len(words) >= _FEWEST_LONG_WORDS and len(lower) <= len(words) / 8
+    # Title Case leaves a species or a preposition in lower case, but no ordinary word.
+    ordinary = [word for word in lower if word in english_words() and word not in _PREPOSITIONS]
+    return len(lower) <= len(words) / 2 and len(ordinary) <= len(words) / 4

@@ -3,8 +3,8 @@
 # Common words that belong to a name which they stand beside: "Lake Chad", "Zambezi River".
 NAME_PARTS = frozenset(
     """act basin bay cape city county district east empire fort gulf island islands king lake lord
-    mount mountains new north ocean park pope prince province queen republic river saint sea sir
-    south university valley war west""".split()  # noqa: SIM905
+    mount mountains new north northern ocean park pope prince province queen republic river saint
+    sea sir south southern university valley war west""".split()  # noqa: SIM905
 )
 # These do so only as its last word: "Boston College", but "Chinese college students".
 NAME_ENDINGS = frozenset(

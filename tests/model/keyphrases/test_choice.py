@@ -186,3 +186,35 @@ def test_exclusion_takes_the_forms_of_a_word_and_no_other(excluded, gone):
     options = {"exclude": [excluded], "min_score": 0}
     found = chosen(dict.fromkeys(words, 0.5), options, abstract=f"On {', '.join(words)}.")
     assert set(words) - set(found) == gone
+
+
+@pytest.mark.parametrize(
+    ("part", "abstract", "expected"),
+    [
+        ("Pride", "We read Pride and Prejudice closely.", "Pride and Prejudice"),
+        ("Mockingbird", "We teach Lee's To Kill a Mockingbird.", "To Kill a Mockingbird"),
+        (
+            "Watching God",
+            "In Their Eyes Were Watching God, a voice.",
+            "Their Eyes Were Watching God",
+        ),
+        ("Hurston", "We read Hurston and Achebe.", "Hurston"),
+        ("Pride", "We read Pride and Prejudice, and we march at Pride.", "Pride"),
+        ("Sudan", "Farms fail in Sudan We ask why.", "Sudan"),
+    ],
+)
+def test_the_title_of_a_work_stands_in_for_its_part(part, abstract, expected):
+    assert chosen({part: 0.5}, abstract=abstract) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("THE POETRY OF SEAMUS HEANEY", "Seamus Heaney"),
+        ("THE POETRY OF ROBERT FROST", "Robert Frost"),
+        ("The Poetry of Robert Frost", "Robert Frost"),
+        ("Coral bleaching on the Great Barrier Reef", "Great Barrier Reef"),
+    ],
+)
+def test_a_name_in_a_title_alone_keeps_its_capitals(title, name):
+    assert chosen({name: 0.5}, title=title) == [name]

@@ -14,6 +14,7 @@ LONE_2 = math("<mml:msub><mml:mrow/><mml:mn>2</mml:mn></mml:msub>")
 
 GLUED = [
     ("Biofilms of<i>Candida albicans</i>on catheters", "Biofilms of Candida albicans on catheters"),
+    ("uptake of<sc>d</sc>-glucose", "uptake of d-glucose"),
     ("the<italic>Arabidopsis</italic>genome", "the Arabidopsis genome"),
     ("in<em>Drosophila</em>neuroblasts", "in Drosophila neuroblasts"),
     ("a<i>de novo</i>mutation and<i>in vivo</i>imaging", "a de novo mutation and in vivo imaging"),

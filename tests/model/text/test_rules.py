@@ -16,7 +16,7 @@ key = LATEST.phrase_key
     "name",
     """1,4 2',3' N,N Cr(VI) Fe(III) Ca(OH)2 NAD(P)H benzo[a]pyrene SU(2) 25(OH)D 501(c)(3) PM2.5
     Nav1.7 H.264 B.1.1.7 802.11n Node.js ASP.NET .NET data.table U.S. U.S.A Ph.D. read_csv O'Brien
-    Qur'an C++11 10,000""".split(),  # noqa: SIM905
+    Pt(111) [18F]FDG O157:H7 Qur'an C++11 10,000""".split(),  # noqa: SIM905
 )
 def test_punctuation_inside_a_name_stays_in_its_token(name):
     assert LATEST.split(f"with {name}-based work") == ["with", name, "based", "work"]

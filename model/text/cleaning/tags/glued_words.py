@@ -13,6 +13,7 @@ _INDENT = re.compile(r"(?<=>) *+\r?\n +(?=\S)|(?<!\s) *+\r?\n +(?=<)")
 
 _FORMULAS = frozenset({"math", "inline-formula", "tex-math", "tex", "formula"})
 _ITALICS = frozenset({"i", "em", "it", "ital", "italic", "italics", "emph", "emphasis", "hi"})
+_SMALL_CAPITALS = frozenset({"sc", "scp", "small-caps"})
 _NEVER_PART_WORDS = frozenset({"sub", "sup", "inf", "subscript", "superscript", "wbr"})
 
 
@@ -92,12 +93,13 @@ def _parts_words(before: str, joint: _Joint, after: str) -> bool:
         return is_phrase and is_whole_word(outside) and (is_whole_word(inside) or len(inside) == 1)
     if is_phrase:
         return len(outside) > 1 or outside in "aA" or outside.isupper()
+    after_is_prefix = len(after) == 1 and bool(joint.names & _SMALL_CAPITALS)  # Of d-glucose.
     outside_is_word = is_whole_word(outside) and (len(outside) > 1 or not joint.closes)
     if joint.names & _ITALICS:  # Italics mark whole words, while bold often marks initials.
         if outside_is_word and (outside[1:].islower() or len(outside) > 2 or len(inside) > 3):
             return True
         return len(inside) > 3 and (len(outside) > 3 or (changes_case and len(outside) > 2))
-    if changes_case and outside_is_word:
+    if outside_is_word and (changes_case or (joint.opens and after_is_prefix)):
         return True
     return outside_is_word and len(inside) > 1 and (is_whole_word(inside) or inside.isupper())
 

@@ -30,7 +30,7 @@ from model.towers.towers import Towers
 
 # Raise it when the same thesaurus, records and model would give other arrays. Learned folders
 # then work theirs out again.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 _MOST_COSINES = 1 << 21  # Held at once, for a batch of records and all the concepts.
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from model.arrays import Floats
 from model.thesaurus.document import Document
 from model.thesaurus.index import Findings, Name, ThesaurusIndex
+from model.thesaurus.labels.scope import scope_factors
 from model.thesaurus.ranking.ranker import SubjectRanker, ranker_name, table_of
 from model.thesaurus.sparse import highest
 from model.towers.towers import Towers
@@ -74,12 +75,17 @@ class Thesaurus:
             towers = None  # It has never seen the candidates that towers propose.
         name = ranker_name(towers=towers is not None, records=index.records is not None)
         self._index, self._towers = index, towers
+        self._has_subdivisions = len(index.labels.part_keys.items) > 0
         self._shipped, self._learned = shipped[name], learned.get(name)
 
     def rank(self, documents: Sequence[Document]) -> Iterator[Ranking]:
         usual_cut = (self._learned or self._shipped).cut
-        for findings in self._index.examine(documents, self._towers):
+        labels, taught = self._index.labels, self._index.records is not None
+        examined = self._index.examine(documents, self._towers)
+        for document, findings in zip(documents, examined, strict=True):
             scores = self._scores(findings)
+            if self._has_subdivisions:
+                scores *= scope_factors(labels, document, findings.concepts, taught=taught)
             cut = usual_cut if scores.max(initial=0) >= _LIKELY else _LIKELY
             yield Ranking(self._index, findings, scores, cut)
 

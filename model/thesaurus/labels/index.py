@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Flags, Floats, Ints, Lists
+from model.text.places import NOWHERE
 from model.thesaurus.concepts import Concept
 from model.thesaurus.labels.forms import Forms, Role
 from model.thesaurus.labels.periods import ANY_TIME
@@ -47,6 +48,7 @@ class LabelIndex(NamedTuple):
     part_keys: Lists  # For each subdivided heading, the keys of its parts.
     part_forms: Lists  # The forms of the same parts, of which the first is the main heading.
     periods: Ints  # [concepts, 2]: the first and last year of a heading
+    places: Ints  # [concepts]: the id of a heading's place
     links: Links
 
 
@@ -83,8 +85,10 @@ def index_labels(concepts: list[Concept], forms: Forms) -> LabelIndex:
     has_words = sizes[heads] > 0
     rarest[main_forms[subdivided[has_words]]] = rarest[heads[has_words]]
     periods = np.tile(ANY_TIME, (len(concepts), 1))
+    places = np.full(len(concepts), NOWHERE)
     for concept in subdivided.tolist():
-        periods[concept] = wording_of(concepts[concept].label).period
+        wording = wording_of(concepts[concept].label)
+        periods[concept], places[concept] = wording.period, wording.place
     return LabelIndex(
         by_phrase=HashTable.of(forms.keys[names], names),
         by_word_set=HashTable.of(set_keys[sets], sets),
@@ -103,6 +107,7 @@ def index_labels(concepts: list[Concept], forms: Forms) -> LabelIndex:
         part_keys=Lists.of(forms.concepts[is_part], forms.keys[is_part], len(concepts)),
         part_forms=Lists.of(forms.concepts[is_part], every_form[is_part], len(concepts)),
         periods=periods,
+        places=places,
         links=_links_of(concepts),
     )
 

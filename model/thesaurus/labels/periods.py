@@ -16,6 +16,10 @@ _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth 
 _CENTURY = re.compile(rf"\b(?:(\d\d?)(?:st|nd|rd|th)|({'|'.join(_ORDINALS)}))[ -]century")
 _RANGE = re.compile(r"(to )?(\d{3,4})(-(\d{3,4})?)?")
 _YEAR = re.compile(r"\b(1\d{3}|20\d\d)s?\b")
+_WORLD_WARS = {
+    1916: re.compile(r"World War (?:I|One)\b|First World War|Great War|WWI\b"),
+    1942: re.compile(r"World War (?:II|Two)\b|Second World War|WWII\b"),
+}
 
 
 def period_of(subdivision: str) -> Period | None:
@@ -37,15 +41,17 @@ def suit_document(periods: Ints, document: Document) -> Flags:
     """Tells which of these [periods, 2] are any time, or hold a year that the text speaks of."""
     suit: Flags = (periods == ANY_TIME).all(axis=1)
     if not suit.all():
-        years = np.array(_years_in(" ".join(document.texts.values())))
+        years = np.array(years_in(document))
         suit |= ((periods[:, :1] <= years) & (years <= periods[:, 1:])).any(axis=1)
     return suit
 
 
-def _years_in(text: str) -> list[int]:
-    """Lists the years and decades of a text, and the middle of each century that it names."""
+def years_in(document: Document) -> list[int]:
+    """Lists a text's years and decades, and the middle of each century or world war in it."""
+    text = " ".join(document.texts.values())
     centuries = [_start_of(century) + 50 for century in _CENTURY.finditer(text.lower())]
-    return [*map(int, _YEAR.findall(text)), *centuries]
+    wars = [year for year, war in _WORLD_WARS.items() if war.search(text)]
+    return [*map(int, _YEAR.findall(text)), *centuries, *wars]
 
 
 def _start_of(century: re.Match[str]) -> int:

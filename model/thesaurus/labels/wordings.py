@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from model.text.cleaning import clean
+from model.text.places import NOWHERE, place_of
 from model.thesaurus.labels.periods import ANY_TIME, Period, period_of
 
 _PLAIN = re.compile(r"[A-Za-z0-9 ]{1,100}")
@@ -23,6 +24,7 @@ class Wording(NamedTuple):
     qualifier: str
     parts: list[str]  # Of a subdivided heading, each in natural order. Else empty.
     period: Period = ANY_TIME  # Of its subdivision of time, which is then not among the parts.
+    place: int = NOWHERE  # The id of its last subdivision that is a known place.
 
 
 def wording_of(label: str) -> Wording:
@@ -39,12 +41,26 @@ def wording_of(label: str) -> Wording:
             parts.append(text)
     qualifier = _cleaned(" ".join(qualifiers))
     if len(parts) != 1:
-        natural = [_turned_round(part) for part in parts]
-        return Wording([" ".join(natural)], qualifier, natural, period)
+        return _subdivided(parts, qualifier, period)
     phrases = [_turned_round(parts[0]), parts[0]]
     if _abbreviates(qualifier, parts[0]):
         phrases.append(qualifier)
     return Wording(list(dict.fromkeys(phrases)), qualifier, [])
+
+
+def _subdivided(parts: list[str], qualifier: str, period: Period) -> Wording:
+    """Words "Family farms--Canada" as "Canadian family farms" too."""
+    natural = [_turned_round(part) for part in parts]
+    phrases = [" ".join(natural)]
+    # An event has dates, as in "World War, 1914-1918". So has a person, whose name is inverted.
+    if parts and period == ANY_TIME and "," not in parts[0]:
+        period = period_of(qualifier) or ANY_TIME
+    for at in range(len(parts) - 1, 0, -1):
+        if place := place_of(parts[at]):
+            rest = " ".join(natural[:at] + natural[at + 1 :])
+            phrases += [f"{other} {rest}" for other in place.wordings if other != parts[at]]
+            return Wording(phrases, qualifier, natural, period, place.ids[0])
+    return Wording(phrases, qualifier, natural, period)
 
 
 def _cleaned(text: str) -> str:

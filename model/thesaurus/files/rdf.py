@@ -26,7 +26,7 @@ _REFERENCE = re.compile(r"&([\w.:-]+);")
 def turtle_triples(path: Path, text: str) -> Iterator[Quad]:
     """Reads Turtle, and N-Triples, which is a part of it."""
     try:
-        yield from parse(text, RdfFormat.TURTLE, base_iri=NO_BASE)
+        yield from parse(text, RdfFormat.TURTLE, base_iri=NO_BASE, lenient=True)
     except SyntaxError as error:
         why = error.msg.partition(": ")[2] or error.msg
         raise LineError(path, error.lineno or 1, f"not valid Turtle: {why}") from None

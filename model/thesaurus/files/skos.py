@@ -21,13 +21,16 @@ _PROPERTIES = {
     "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
     "http://purl.org/dc/terms/isReplacedBy": "isReplacedBy",
 }
-# Classes, in any namespace, of labelled nodes that are not for indexing. They come from SKOS, OWL,
+# Classes, in any namespace, of labelled nodes that are not for indexing. They come from SKOS,
 # ISO 25964, MADS, and the extensions of STW, YSO, EuroVoc and the Getty vocabularies.
 _NOT_SUBJECTS = frozenset(
-    """ConceptScheme Collection OrderedCollection Ontology Class ObjectProperty DatatypeProperty
-    AnnotationProperty Property ConceptGroup ThesaurusArray MADSScheme MADSCollection Thsys
-    Hierarchy GroupConcept Domain MicroThesaurus GuideTerm Facet DeprecatedConcept
-    DeprecatedAuthority ObsoleteSubject""".split()  # noqa: SIM905
+    """ConceptScheme Collection OrderedCollection ConceptGroup ThesaurusArray MADSScheme
+    MADSCollection Thsys Hierarchy GroupConcept Domain MicroThesaurus GuideTerm Facet
+    DeprecatedConcept DeprecatedAuthority ObsoleteSubject""".split()  # noqa: SIM905
+)
+# Those of a schema's own terms, unless the node is a skos:Concept as well.
+_SCHEMA_TERMS = frozenset(
+    {"Ontology", "Class", "ObjectProperty", "DatatypeProperty", "AnnotationProperty", "Property"}
 )
 _NODE_LABEL = re.compile(r"<[^<>]+>")  # ISO 25964 writes a group as "<milk by source animal>".
 _UNTAGGED = ""
@@ -57,7 +60,7 @@ class _Graph:
         self.languages.add(language)
         texts = self._texts[name][node]  # The node is noted whatever its languages.
         is_wanted = language.partition("-")[0] in ("en", "eng", _UNTAGGED)
-        if is_wanted and (text := literal.value.strip()):
+        if is_wanted and (text := " ".join(literal.value.split())):
             texts.append((language, text))
 
     def labelled(self) -> list[str]:
@@ -83,7 +86,10 @@ class _Graph:
         return [text for _, text in sorted(texts, key=lambda one: (not one[0], one))]
 
     def is_for_indexing(self, node: str) -> bool:
-        classes = {uri.replace("#", "/").rpartition("/")[2] for uri in self.links(node, "type")}
+        types = self.links(node, "type")
+        classes = {uri.replace("#", "/").rpartition("/")[2] for uri in types}
+        if f"{_SKOS}Concept" not in types and classes & _SCHEMA_TERMS:
+            return False
         deprecated = {text.lower() for text in self.english(node, "deprecated")} & {"true", "1"}
         return not deprecated and classes.isdisjoint(_NOT_SUBJECTS)
 

@@ -14,6 +14,13 @@ URI = re.compile(r"<[^<>]+>|[a-z][\w+.-]*:[^\s<>]+")
 _ANY_ID = re.compile(r"\S+")
 _DELIMITERS = "\t,;|"
 _LABEL_HEADINGS = ("label_en", "label", "preflabel_en", "preflabel")
+_LANGUAGE_HEADINGS = ("lang", "language")
+_ENGLISH = re.compile(r"(?:en|eng|english)(?:[-_]\w+)?|", re.IGNORECASE)  # Or none.
+_SEVERAL_CELLS = re.compile(r"[;|]|,[^ \d]")  # An inverted label has a space after its comma.
+_SHAPES = (
+    "a thesaurus that is not SKOS must have one label a line, a URI and a label, "
+    "or the columns uri and label_en"
+)
 _HEADER_LINES = 20  # A title may stand above the header.
 
 
@@ -23,6 +30,7 @@ class _Columns(NamedTuple):
     notation: int | None = 2
     width: int | None = None  # The most cells that a row may fill.
     has_header: bool = False
+    language: int | None = None
 
 
 def table_concepts(path: Path, text: str, notify: Notify) -> list[Concept] | None:
@@ -46,9 +54,10 @@ def list_concepts(path: Path, rows: Iterable[tuple[int, list[str]]]) -> list[Con
     labels = []
     for line, cells in rows:
         if any(cells[1:]) or "://" in cells[0]:
-            shapes = "one label a line, a URI and a label, or the columns uri and label_en"
-            raise LineError(path, line, f"a thesaurus that is not SKOS must have {shapes}")
+            raise LineError(path, line, _SHAPES)
         labels.append(cells[0])
+    if len(labels) > 1 and all(map(_SEVERAL_CELLS.search, labels[1:])):
+        raise ThesaurusError(f"{path}: seems to have several columns, but {_SHAPES}")
     if labels and labels[0].lower() in _LABEL_HEADINGS:
         del labels[0]
     return [Concept(uri_for_label(label), label) for label in dict.fromkeys(labels)]
@@ -61,14 +70,16 @@ def _columns(path: Path, headings: list[str]) -> _Columns:
         found = ", ".join(filter(None, headings))
         raise ThesaurusError(f"{path}: no English labels: label_en is not among {found}")
     notation = headings.index("notation") if "notation" in headings else None
-    return _Columns(headings.index("uri"), headings.index(label), notation, len(headings), True)
+    language = next((headings.index(n) for n in _LANGUAGE_HEADINGS if n in headings), None)
+    uri, width = headings.index("uri"), len(headings)
+    return _Columns(uri, headings.index(label), notation, width, True, language)
 
 
 def _concepts(
     path: Path, rows: Iterator[tuple[int, list[str]]], columns: _Columns, notify: Notify
 ) -> list[Concept]:
     concepts: dict[str, Concept] = {}
-    unlabelled = 0
+    uris = set()
     for line, cells in rows:
         if columns.width and any(cells[columns.width :]):
             raise LineError(path, line, "too many cells; put a label with a comma in quotes")
@@ -77,14 +88,16 @@ def _concepts(
         # Only a header vouches for ids that are no URIs. Without one, they may be headings.
         if not (_ANY_ID if columns.has_header else URI).fullmatch(written):
             raise LineError(path, line, f"a URI is expected, not {written[:80]!r}")
-        if not label:  # Annif keeps a deprecated concept as a URI with no label.
-            unlabelled += 1
+        uris.add(uri := written.strip("<>"))
+        language = "" if columns.language is None else cell.get(columns.language, "")
+        # Annif keeps a deprecated concept as a URI with no label.
+        if not label or not _ENGLISH.fullmatch(language):
             continue
-        uri = written.strip("<>")
         notation = None if columns.notation is None else cell.get(columns.notation)
         concept = concepts.setdefault(uri, Concept(uri, label, notation or None))
         if label != concept.label and label not in concept.alternatives:
             concept.alternatives.append(label)
+    unlabelled = len(uris) - len(concepts)
     if unlabelled and not concepts:
         raise ThesaurusError(f"{path}: no concept has an English label")
     if unlabelled:

@@ -28,6 +28,12 @@ ONE_CONCEPT = {
         <skos:prefLabel>Cafés, urban</skos:prefLabel><skos:notation>A1</skos:notation>
         </skos:Concept></rdf:RDF>""",
     "a.tsv": "<http://x.org/1>\tCafés, urban\tA1\n<http://x.org/gone>\t\n",
+    "languages.csv": "uri,label,lang,notation\nhttp://x.org/1,Kahvilat,fi,A1\n"
+    'http://x.org/1,"Cafés, urban",en,A1\n',
+    "class.ttl": PREFIXES
+    + '<http://x.org/1> a skos:Concept, owl:Class ; skos:prefLabel """Cafés,\n   urban""" ; '
+    + 'skos:notation "A1" ; skos:exactMatch <http://y.org/a b> . '
+    + '<http://x.org/Term> a owl:Class ; skos:prefLabel "Term" .',
     "bare.tsv": '\nhttp://x.org/1\t"Cafés, urban"\tA1\t\n\t\t\n',
     "a.csv": 'uri,notation,label_fi,label_en\nhttp://x.org/1,A1,Kahvilat,"Cafés, urban"\n',
     "excel.csv": "Our subjects;;\nURI;Label_EN;Notation\nhttp://x.org/1; Cafés, urban ;A1\n;;\n",
@@ -147,3 +153,23 @@ def test_the_limits_of_size_are_named(read, monkeypatch):
     monkeypatch.setattr(text, "MOST_CHARACTERS", 1000)
     with pytest.raises(ThesaurusError, match="over 1,000 characters"):
         read("a.txt.gz", gzip.compress(b"word\n" * 1000))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id;term\n1;Minimum wage\n2;Youth\n", "several columns"),
+        ("id,term\n1,Minimum wage\n2,Youth\n", "several columns"),
+        ("format-version: 1.2\n\n[Term]\nid: X:1\nname: wage\n", "it is OBO"),
+        ("TY  - JOUR\nTI  - Wages\nER  - \n", "it is RIS"),
+        ("Minimum wage\n  BT Employment\n", "BT or UF"),
+    ],
+)
+def test_other_text_does_not_pass_for_a_list_of_labels(read, content, cause):
+    with pytest.raises(ThesaurusError, match=cause):
+        read("terms.txt", content)
+
+
+def test_labels_with_no_language_that_seem_foreign_get_a_notice(read):
+    read("terms.txt", "Mindestlohn\nJugendarbeitslosigkeit\nBerufliche Bildung\nLandwirtschaft\n")
+    assert "do not seem English" in read.notices[0]

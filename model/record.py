@@ -5,6 +5,7 @@ from typing import Literal
 
 FieldName = Literal["title", "abstract", "text"]
 FIELD_NAMES: tuple[FieldName, ...] = ("title", "abstract", "text")
+AUTHORITY_MARK = "::"  # Joins a subject's label to its id, as in DSpace: `Wheat::sh85146348::600`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class Record:
     abstract: str | None = None
     text: str | None = None
     keyphrases: tuple[str, ...] = ()  # The labels, for training and evaluation.
-    subjects: tuple[str, ...] = ()  # URIs or preferred labels of a thesaurus, for the same.
+    subjects: tuple[str, ...] = ()  # URIs or labels of a thesaurus, or both, for the same.
 
     def fields(self) -> dict[FieldName, str]:
         """The fields that hold anything, in reading order."""

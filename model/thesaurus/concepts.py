@@ -3,11 +3,13 @@
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from urllib.parse import quote
 
 import orjson
 
 from model.errors import HyansError
+from model.record import AUTHORITY_MARK
 
 MOST_CONCEPTS = 1_000_000
 
@@ -53,6 +55,17 @@ class ConceptFinder:
         self._by_uri.update((_uri_key(concept.uri), concept.uri) for concept in concepts)
 
     def uri_of(self, subject: str) -> str | None:
+        """Takes a URI, a label, or both as DSpace joins them: `Wheat::sh85146348::600`.
+
+        A heading with more subdivisions than the thesaurus has counts as the shorter one.
+        """
+        heading, *identifiers = subject.split(AUTHORITY_MARK)
+        parts = heading.split("--")
+        headings = ("--".join(parts[:size]) for size in range(len(parts), 0, -1))
+        names = chain([subject], identifiers[:1], headings)
+        return next(filter(None, map(self._uri_named, names)), None)
+
+    def _uri_named(self, subject: str) -> str | None:
         """Tries the subject as a URI, as a preferred label and then as an alternative one."""
         if uri := self._by_uri.get(_uri_key(subject)):
             return uri

@@ -8,7 +8,7 @@ from functools import partial
 from model.formats.common.choosing import first_text, gather, joined_abstract, with_subtitle
 from model.formats.common.layouts import FieldNames, Layout
 from model.formats.common.rows import DeletedRecordError
-from model.record import Record
+from model.record import AUTHORITY_MARK, Record
 
 _STATUS = slice(5, 6)  # In the leader.
 _REVIEW, _CONTENT_ADVICE = "1", "4"  # First indicators of 520.
@@ -29,6 +29,12 @@ class MarcField:
     def values(self, *codes: str) -> list[str]:
         """The values of the subfields with these codes, in the record's order."""
         return [value.strip() for code, value in self.subfields if code in codes and value.strip()]
+
+    @property
+    def heading(self) -> str:
+        """Of a subject field, as a thesaurus writes it: "Family farms--Canada"."""
+        main = " ".join(self.values("a", "b", "c", "d", "q", "t"))
+        return _FULL_STOP.sub("", "--".join([main, *self.values(*_SUBDIVISIONS)]))
 
 
 Fields = list[MarcField]
@@ -112,12 +118,13 @@ def _terms(tag: str, fields: Fields) -> list[str]:
 
 
 def _subjects(tags: tuple[str, ...], fields: Fields) -> list[str]:
-    """Gives each subject field's URI, or else its heading with the subdivisions joined by `--`."""
+    """Gives each subject field's heading with its URI, since a thesaurus may know only one."""
     subjects = []
     for field in _tagged(fields, *tags):
-        uri = _URI.search(" ".join(field.values("0", "1")))
-        heading = "--".join([" ".join(field.values("a", "b")), *field.values(*_SUBDIVISIONS)])
-        subjects.append(uri[0].rstrip(".") if uri else _FULL_STOP.sub("", heading))
+        uris = _URI.findall(" ".join(field.values("0", "1")))
+        subjects.append(
+            AUTHORITY_MARK.join([field.heading, *(uri.rstrip(".") for uri in uris[:1])])
+        )
     return subjects
 
 

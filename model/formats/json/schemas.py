@@ -1,7 +1,7 @@
 """How the JSON records of each service are recognised, and where they keep their fields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -53,7 +53,14 @@ def layout_of_keys(keys: tuple[str, ...]) -> Layout[JsonPlace]:
         places = {field: _own_keys(field, found) for field, found in places.items()}
     if "document_id" in keys:  # As in Annif's corpus files.
         places["id"].append("document_id")
-    return Layout(**{field: tuple(found) for field, found in places.items()})
+    layout: Layout[JsonPlace] = Layout(**{field: tuple(found) for field, found in places.items()})
+    if {"text", "metadata", "subjects"}.issubset(keys):  # Likewise.
+        return replace(layout, title=(*layout.title, _annif_title))
+    return layout
+
+
+def _annif_title(record: JsonObject) -> list[Any]:
+    return [title for title in select(record, "metadata.title") if isinstance(title, str)]
 
 
 def _own_keys(field: str, keys: list[str]) -> list[str]:

@@ -18,11 +18,11 @@ from model.formats.write_back.terms import (
     new_terms,
     with_parts,
 )
+from model.record import AUTHORITY_MARK
 
 ROWS_IN_AN_IMPORT = 1000  # DSpace's default limit.
 
 _FIELD = re.compile(r"\w+\.[\w-]+(?:\.[\w-]+)?(?:\[[\w-]*\])?")
-_AUTHORITY = "::"  # As in `Wheat::sh85146348::600`.
 
 
 def import_header(field: str) -> bytes:
@@ -54,7 +54,7 @@ def import_row(field: str, source: Source, predicted: PredictedTerms, notify: No
     assert source.header, "the file has been checked to be a table"
     cells = list(zip(source.header.names, source.cells, strict=False))
     in_any_language = [
-        value.partition(_AUTHORITY)[0]
+        value.partition(AUTHORITY_MARK)[0]
         for column, cell in cells
         if _bare(column) == _bare(field)
         for value in cell.split(JOINER)
@@ -82,7 +82,7 @@ def import_row(field: str, source: Source, predicted: PredictedTerms, notify: No
 def _is_importable(term: Term, notify: Notify) -> bool:
     """DSpace cannot escape its separators, and would store the apostrophe that tames a formula."""
     text = term.text
-    if JOINER in f"|{text}|" or _AUTHORITY in text or without_formulas(text) != text:
+    if JOINER in f"|{text}|" or AUTHORITY_MARK in text or without_formulas(text) != text:
         notify(f"{text!r} is left out, as DSpace or a spreadsheet would misread it")
         return False
     return True

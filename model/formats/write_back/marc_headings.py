@@ -51,7 +51,7 @@ def _new_subjects(existing: Sequence[MarcField], predicted: PredictedTerms) -> l
     headings = [field for field in _headings(existing) if field.tag != PHRASE_TAG]
     identifiers = [value for field in headings for value in field.values("0", "1")]
     uris = {identifier.removeprefix("(uri)").strip() for identifier in identifiers}
-    labels = [label for field in headings for label in field.values("a")]
+    labels = [label for field in headings for label in (*field.values("a"), field.heading)]
     return new_terms((term for term in predicted.subjects if term.uri not in uris), labels)
 
 

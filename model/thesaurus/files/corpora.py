@@ -62,23 +62,25 @@ def read_indexed(
 def _read(path: Path, notify: Notify, encoding: str | None) -> Iterator[Record]:
     if path.is_dir():
         return _folder(path, notify, encoding)
-    first = _first_line(path, encoding) if suffix_of(path) in _TABLE_SUFFIXES else ""
+    first, *others = _first_lines(path, encoding) if suffix_of(path) in _TABLE_SUFFIXES else [""]
     if _CSV_HEADER.search(first.lower()):
         delimiter = max(",;\t", key=first.count)
         return _annif_csv(table_rows(path, read_text(path, notify, encoding), delimiter))
-    uris = first.partition("\t")[2].strip('"\t ').split()
+    # A text may have no subjects. A header, which Annif's TSV lacks, would fill the second cell.
+    cells = (line.partition("\t")[2].strip('"\t ') for line in (first, *others))
+    uris = next(filter(None, cells), "").split()
     if uris and all(map(URI.fullmatch, uris)):
         return _annif_tsv(table_rows(path, read_text(path, notify, encoding), "\t"))
     return _records(path, notify, encoding)
 
 
-def _first_line(path: Path, encoding: str | None) -> str:
+def _first_lines(path: Path, encoding: str | None) -> list[str]:
     with path.open("rb") as stream:
         try:
             head = "".join(islice(decode(stream, lambda _: None, encoding), 16))
         except UnreadableFileError:
-            return ""  # The reader of records will say why.
-    return re.split(r"[\r\n]", head.lstrip(), maxsplit=1)[0]
+            return [""]  # The reader of records will say why.
+    return re.split(r"[\r\n]", head.lstrip())
 
 
 def _records(path: Path, notify: Notify, encoding: str | None) -> Iterator[Record]:

@@ -107,7 +107,7 @@ def test_contents_stand_in_for_a_summary():
     assert found.abstract == "Roots. Grain yield. Rust."
 
 
-def test_subjects_are_uris_or_whole_headings():
+def test_subjects_are_whole_headings_with_their_uris():
     found = only(
         ("650", " 0$aCooking, French$xHistory$y19th century."),
         ("650", " 7$aWheat$0(DE-588)1$0(uri)http://example.org/wheat$2stw"),
@@ -115,7 +115,7 @@ def test_subjects_are_uris_or_whole_headings():
     )
     assert found.subjects == (
         "Cooking, French--History--19th century",
-        "http://example.org/wheat",
+        "Wheat::http://example.org/wheat",
         "Washington, D.C.",
     )
 

@@ -19,6 +19,9 @@ FILES = {
     "a.csv": f'document_id,text,subject_uris\n7,"""Play"" on farms",<{A}> {B}\n',
     "annif.jsonl": '{"text": "\\"Play\\" on farms", "subjects": '
     f'[{{"uri": "{A}"}}, {{"label": "Family farms--Canada"}}]}}\n',
+    "late.tsv": f"No subjects\t\n{TEXT}\t<{A}> <{B}>\n",
+    "joined.jsonl": '{"text": "\\"Play\\" on farms", "subjects": '
+    f'["Kids::{A}::600", "Family farms--Canada--Congresses::http://y.org/9"]}}\n',
     "labels.jsonl": '{"text": "\\"Play\\" on farms", '
     '"subjects": ["child, preschool.", "Family farms -- Canada"]}\n',
 }
@@ -66,3 +69,9 @@ def test_what_is_left_out_is_reported(tmp_path):
 )
 def test_other_names_of_a_concept_are_found_unless_they_are_ambiguous(subject, found):
     assert ConceptFinder(CONCEPTS).uri_of(subject) == found
+
+
+def test_annifs_json_gives_its_title(tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text(f'{{"text": "Play", "metadata": {{"title": "Young"}}, "subjects": ["{A}"]}}\n')
+    assert read(path).records[0].title == "Young"

@@ -121,6 +121,17 @@ def test_what_a_record_already_has_is_not_added_again():
     assert [one["a"] for one in after.get_fields("650")][2:] == ["Café"]
 
 
+def test_a_heading_that_a_record_has_in_subfields_is_not_added_again():
+    known = record(
+        field("600", "10", a="Woolf, Virginia,", d="1882-1941."),
+        field("650", " 0", a="Family farms", z="Canada."),
+    )
+    labels = ["Woolf, Virginia, 1882-1941", "Family farms--Canada", "Family farms--Kenya"]
+    subjects = {f"http://example.org/{number}": label for number, label in enumerate(labels)}
+    (after,) = pymarc.MARCReader(write_back(known.as_marc(), "in.mrc", [], subjects).data)
+    assert [one["a"] for one in after.get_fields("650")] == ["Family farms", "Family farms--Kenya"]
+
+
 def test_a_record_that_would_pass_99999_bytes_is_reported_and_left_as_it_was():
     small = record().as_marc()
     growth = len(write_back(small, "in.mrc").data) - len(small)

@@ -83,7 +83,7 @@ class Chooser:
         if missing <= 0:
             return chosen
         # A sub-phrase or an adjective is taken only when the text has nothing else left.
-        tidy = self._tidied(chain(chosen, self._above(0, math.inf)))
+        tidy = self._tidied(chain(chosen, self._above(0, math.inf)), keep_longer=True)
         more = distinct(chain(chosen, tidy, self._above(0, math.inf)))
         return list(islice(more, len(chosen) + missing))
 
@@ -106,11 +106,12 @@ class Chooser:
         first = phrase.positions[0]
         return tuple(self._tokens.roots[first : first + len(phrase.stems)].tolist())
 
-    def _tidied(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
+    def _tidied(self, phrases: Iterator[Phrase], *, keep_longer: bool = False) -> Iterator[Phrase]:
         """Drops lone adjectives, repeats and nested phrases, and makes names whole."""
         usual = self._vocabulary.usual_spelling
         nouns = (phrase for phrase in phrases if not is_lone_adjective(phrase, usual))
-        return without_redundant(distinct(filter(None, map(self._whole_name, nouns))))
+        whole = distinct(filter(None, map(self._whole_name, nouns)))
+        return without_redundant(whole, keep_longer=keep_longer)
 
     def _above(self, present_cut: float, absent_cut: float) -> Iterator[Phrase]:
         """The phrases that reach the cut of their kind, spelt, and best first."""

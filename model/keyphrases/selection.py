@@ -11,6 +11,7 @@ from model.text.words import looks_like_adjective
 
 # Scores below which a nested phrase, and an adjective alone, are not worth a reader's time.
 _NESTED_FLOOR, _ADJECTIVE_FLOOR = 0.2, 0.3
+_LONGER_FLOOR = 0.04
 _MOST_OCCURRENCES = 200  # Enough to tell whether a phrase ever stands alone.
 
 
@@ -47,11 +48,17 @@ def distinct(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
             yield phrase
 
 
-def without_redundant(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
-    """Drops, of phrases that come best first, those that add nothing to a better one."""
+def without_redundant(phrases: Iterable[Phrase], *, keep_longer: bool = False) -> Iterator[Phrase]:
+    """Drops, of phrases that come best first, those that add nothing to a better one.
+
+    With `keep_longer`, "segregation indices" is kept after "segregation", unless it is unlikely.
+    """
     kept: list[Phrase] = []
     for phrase in phrases:
-        if not any(_is_redundant(phrase, better) for better in kept):
+        rivals = kept
+        if keep_longer and phrase.score >= _LONGER_FLOOR:
+            rivals = [better for better in kept if len(better.stems) >= len(phrase.stems)]
+        if not any(_is_redundant(phrase, better) for better in rivals):
             kept.append(phrase)
             yield phrase
 

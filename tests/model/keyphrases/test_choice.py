@@ -218,3 +218,9 @@ def test_the_title_of_a_work_stands_in_for_its_part(part, abstract, expected):
 )
 def test_a_name_in_a_title_alone_keeps_its_capitals(title, name):
     assert chosen({name: 0.5}, title=title) == [name]
+
+
+def test_min_present_takes_a_likely_longer_phrase_before_an_unlikely_word():
+    scores = {"segregation": 0.6, "segregation indices": 0.15, "difficulties": 0.02}
+    found = chosen(scores, {"min_present": 2}, abstract="Segregation indices have difficulties.")
+    assert found == ["segregation", "segregation indices"]

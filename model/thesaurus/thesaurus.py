@@ -17,7 +17,7 @@ from model.towers.towers import Towers
 SCORE_DECIMALS = 4
 _LIKELY = 0.2  # Unless one subject scores this, a record gets none unasked.
 # The best score of the shipped ranker below which a record is off the topic, and above which on it.
-_OFF_TOPIC, _ON_TOPIC = 0.1, 0.25
+_OFF_TOPIC, _ON_TOPIC = _LIKELY, 0.35
 _FEW = 8
 
 

@@ -37,6 +37,7 @@ _HEADING = re.compile(
           | bibliographic(?:al)?\ references | bibliography | (?:works|literature|sources)\ cited
           | works\ consulted | (?<=cited\ )literature | r\ e\ f\ e\ r\ e\ n\ c\ e\ s
       ))
+      (?i:[:.]?\s{{1,9}}+primary\ (?:sources|literature|works))?
       [ ]?[:.]?(?=\s*+[^\sa-z,;)]|[ ]*+[\r\n])
     # A vaguer heading, or one in the middle of a sentence, must have an entry right after it.
     | \b(?=[A-Z])(?i:references|bibliography|works\ cited|literature(?:\ cited)?|sources):?

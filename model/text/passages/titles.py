@@ -18,6 +18,9 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
+# These more often open a subtitle, so they part only a title that would otherwise be lost whole.
+_SUBTITLE_MARK = re.compile(r"(?:[ ]?[:;]|[ ][-–—])[ ](?![a-z])")
+_SHORTEST_TRANSLATION = 4  # In words. Foreign titles often borrow a shorter English term.
 _TAXON = re.compile(r"\b(?:var|subsp|ssp|spp?|nov|cv|pv)\.|[a-z] L\.")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -33,7 +36,7 @@ def foreign_spans(title: str) -> list[Span]:
     ends = [*(separator.start() for separator in separators), len(title)]
     parts = [title[start:end] for start, end in zip(starts, ends, strict=True)]
     if not separators or not any(map(_is_english, parts)):
-        return [(0, len(title))] if _is_foreign(title) else []
+        return _all_but_a_translation(title) if _is_foreign(title) else []
 
     # " = " is the cataloguers' sign for a parallel title, so there a single word may be judged.
     parallel = " = " in title
@@ -46,6 +49,22 @@ def foreign_spans(title: str) -> list[Span]:
             start = ends[first - 1] if first else 0
             spans.append((start, starts[last + 1] if last + 1 < len(parts) else len(title)))
     return spans
+
+
+def _all_but_a_translation(title: str) -> list[Span]:
+    """All of a foreign title, except English that opens or closes it beyond a colon or a dash."""
+    marks = list(_SUBTITLE_MARK.finditer(title))
+    if len(marks) % 2:  # If the title has a subtitle, so has its translation.
+        middle = marks[len(marks) // 2]
+        if _is_translation(title[middle.end() :]):
+            return [(0, middle.end())]
+        if _is_translation(title[: middle.start()]):
+            return [(middle.start(), len(title))]
+    return [(0, len(title))]
+
+
+def _is_translation(part: str) -> bool:
+    return len(part.split()) >= _SHORTEST_TRANSLATION and _is_english(part)
 
 
 def _is_english(part: str) -> bool:

@@ -103,6 +103,10 @@ def test_a_parallel_title_goes(foreign):
         ("Vesihuolto = Vattenförsörjning = Water supply", "Water supply"),
         ("城市河流的水质研究 Water quality in rivers", "Water quality in rivers"),
         ("[Water quality in rivers] Calidad del agua en ríos", "[Water quality in rivers]"),
+        ("Calidad del agua en ríos urbanos - Water quality in rivers", "Water quality in rivers"),
+        ("Calidad del agua en ríos urbanos; Water quality in rivers", "Water quality in rivers"),
+        ("La qualité de l'eau des rivières : Water quality in rivers", "Water quality in rivers"),
+        ("Machine Learning: Eine Einführung in die Grundlagen für Ingenieure", ""),
         ("Calidad del agua en ríos = La qualité de l'eau des rivières", ""),
     ],
 )

@@ -66,7 +66,10 @@ def test_what_follows_a_list_stays(entries, between):
         assert read(raw).split() == f"{BODY} {later}".split()
 
 
-@pytest.mark.parametrize("heading", ["Literature", "Sources", "R E F E R E N C E S"])
+@pytest.mark.parametrize(
+    "heading",
+    ["Literature", "Sources", "R E F E R E N C E S", "Selected Bibliography\n\nPrimary Sources"],
+)
 def test_a_rarer_heading_opens_a_list(heading):
     assert read("\n".join([BODY, heading, *STYLES["author-year"]])) == BODY
 

@@ -125,7 +125,7 @@ def measure_cost(
 ) -> None:
     """Print a Markdown table of time and memory, on one thread."""
     dataset = IndexedCollection(folder)
-    sample = dataset.records(split)[: 4 * cost.BATCH]
+    sample = dataset.records(split)[: 8 * cost.BATCH]
     with tempfile.TemporaryDirectory() as scratch:
         thesauri = {"from its file": dataset.file("thesaurus"), "learned": Path(scratch) / "out"}
         rows = [cost.learn_folder(dataset, records, model, thesauri["learned"])]

@@ -115,7 +115,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         # Its headings are much about Finland, and some are a homonym of the subject meant.
         "unbanked_files": ("finna-titles",),
         "least_cosine": 0.52,
-        "give_up_ratio": 8.0,
+        "give_up_ratio": 20.0,
         "input_words": 55_000,
         "output_words": 4_000,
         "segment_tokens": 16,

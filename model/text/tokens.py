@@ -45,6 +45,12 @@ class Tokens:
     def __getitem__(self, rows: slice | Ints) -> "Tokens":
         return Tokens(self.table[rows])
 
+    def broken_before(self, position: int) -> "Tokens":
+        """A copy in which no phrase goes on from the token before `position`."""
+        table = self.table.copy()
+        table[position, _Column.GAP] = Gap.BREAK
+        return Tokens(table)
+
     @property
     def stems(self) -> Ints:
         """Equal for the forms of one word, such as "colours" and "Color"."""

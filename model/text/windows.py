@@ -22,7 +22,9 @@ def cut_windows(tokens: Tokens, size: int, most: int) -> Windows:
     start = len(title)
     while start < len(tokens) and len(pieces) < most:
         end = _at_punctuation(tokens, start + size - len(title), size // 8)
-        pieces.append(tokens[np.append(title, np.arange(start, end))])
+        piece = tokens[np.append(title, np.arange(start, end))]
+        # In a later window, the title's last word and the next one were never neighbours.
+        pieces.append(piece.broken_before(len(title)) if pieces else piece)
         start = end
     return Windows(pieces, start)
 

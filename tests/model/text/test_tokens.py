@@ -81,6 +81,14 @@ def test_windows_cover_the_text_once_and_each_has_the_title():
     assert cut_windows(tokens, 64, most=2).tokens_read == sum(map(len, pieces[:2])) - 2
 
 
+def test_no_phrase_joins_the_title_to_the_first_word_of_a_later_window():
+    tokens = tokenise({"title": "Reef worms", "text": "Corals live on the reef. " * 50})
+    pieces, _ = cut_windows(tokens, 64, most=99)
+    assert len(pieces) > 1
+    assert all(tuple(piece.stems[1:3]) == phrase_stems("worms corals") for piece in pieces)
+    assert all(PhraseFinder(piece).first(phrase_stems("worms corals")) is None for piece in pieces)
+
+
 @pytest.mark.parametrize(
     ("title", "abstract", "spelt"),
     [

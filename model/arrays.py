@@ -13,6 +13,9 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
+_SLOTS_PER_HASH = 3  # At the least.
+_SHARED_SLOT = -1
+
 
 class Ragged:
     """The layout of rows of unequal length, whose items lie end to end in flat arrays."""
@@ -111,15 +114,40 @@ def group(hashes: Ints, owners: Ints | int = 0) -> Groups:
 
 
 class HashIndex:
-    """Looks up many hashes at once. Of equal ones it finds the first, or the lowest in rank."""
+    """Looks up many hashes at once. Of equal ones it finds the first, or the lowest in rank.
+
+    A hash's low bits name a slot, and most slots hold one place at most. So a look-up reads memory
+    twice, where a binary search of a large table would miss the cache a dozen times.
+    """
 
     def __init__(self, hashes: Ints, ranks: Floats | None = None) -> None:
         order = np.argsort(hashes, kind="stable") if ranks is None else np.lexsort((ranks, hashes))
-        self._order, self._sorted = order, hashes[order]
+        self._hashes, self._order, self._sorted = hashes, order, hashes[order]
+        self._places = np.zeros(1 << (_SLOTS_PER_HASH * len(hashes)).bit_length(), np.int32)
+        slots = self._slots_of(hashes)
+        self._places[slots] = np.arange(len(hashes))
+        is_displaced = self._places[slots] != np.arange(len(hashes))
+        self._places[slots[is_displaced]] = _SHARED_SLOT
 
     def find(self, hashes: Ints, missing: int = -1) -> Ints:
-        """The place of each hash among the indexed ones."""
-        return values_at(self._order, rows_among(self._sorted, hashes), missing)
+        """The place of each hash, in an array of any shape, among the indexed ones."""
+        if not len(self._hashes):
+            return np.full(hashes.shape, missing)
+        places = self._places.take(self._slots_of(hashes)).astype(np.int64)
+        shared = places == _SHARED_SLOT
+        places[shared] = self._order.take(self._sorted.searchsorted(hashes[shared]), mode="clip")
+        places[self._hashes.take(places) != hashes] = missing
+        return places
+
+    def place_of(self, one_hash: int) -> int:
+        """The place of a single hash, or -1. It is far quicker than `find` on an array of one."""
+        place = self._places.item(one_hash % len(self._places))
+        if place == _SHARED_SLOT:
+            return int(self.find(np.array([one_hash])).item())
+        return place if len(self._hashes) and self._hashes.item(place) == one_hash else -1
+
+    def _slots_of(self, hashes: Ints) -> Ints:
+        return hashes & (len(self._places) - 1)
 
 
 def rows_among(ascending: Ints, hashes: Ints) -> Ints:

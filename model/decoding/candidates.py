@@ -69,6 +69,9 @@ class Candidates(NamedTuple):
     def named(self, name: str) -> Floats:
         return self.evidence[:, self.names.index(name)]
 
+    def evidence_on(self, stems: Stems) -> dict[str, float]:
+        return dict(zip(self.names, self.evidence[self.stems.index(stems)].tolist(), strict=True))
+
 
 def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candidates]:
     """Splits phrases that are sorted by window, and their evidence, into each window's."""

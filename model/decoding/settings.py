@@ -1,6 +1,5 @@
 """How a trained model turns probabilities into scored phrases. Stored with its weights."""
 
-import heapq
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
@@ -52,7 +51,7 @@ class Ranker(BaseModel):
 
     def scores(self, candidates: Candidates) -> NDArray[np.float64]:
         linear, hidden, output = self._arrays
-        used = self.inputs(candidates)
+        used = self.inputs(candidates).astype(np.float64)
         units = np.maximum(used @ hidden[:-1] + hidden[-1], 0)
         logits = used @ linear + units @ output + self.bias
         scores: NDArray[np.float64] = np.exp(-np.logaddexp(0, -logits))  # The logistic function.
@@ -66,12 +65,12 @@ class Ranker(BaseModel):
         """
         if not self.relative_cut:
             return 1
-        leading_score = sum(heapq.nlargest(LEADERS, scores)) / LEADERS
+        leading_score = sum(sorted(scores, reverse=True)[:LEADERS]) / LEADERS
         return max(leading_score / _USUAL_LEADING_SCORE, _LEAST_CUT_SCALE)
 
     def inputs(self, candidates: Candidates) -> NDArray[np.float32]:
         """[candidates, evidence]: the evidence that this ranker reads, in its own order."""
-        return candidates.evidence[:, _columns(self.evidence, candidates.names)]
+        return candidates.evidence.take(_columns(self.evidence, candidates.names), axis=1)
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:

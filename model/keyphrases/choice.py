@@ -5,20 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Protocol
 
 from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
 from model.keyphrases.names import Names, Stretch
-from model.keyphrases.ranking import PhraseScores
+from model.keyphrases.ranking import SCORE_DECIMALS, PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
 from model.text.capitals import Capital
 from model.text.tokens import PhraseFinder, Stems, Tokens
 from model.vocabulary.vocabulary import Vocabulary
-
-SCORE_DECIMALS = 4
 
 
 class ChoiceOptions(Protocol):
@@ -49,11 +48,12 @@ class Chooser:
     ) -> None:
         self._tokens, self._scores, self._vocabulary = tokens, scores, vocabulary
         self._options = options
+        self._in_title = tokens.in_title
         self._title_only = list(texts) == ["title"]
         self._speller = Speller(texts, tokens, vocabulary)
         self._finder, self._names = PhraseFinder(tokens), Names(texts, tokens, vocabulary)
         self._exclusions = exclusions(tuple(options.exclude), vocabulary.tokeniser)
-        self._ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+        self._ranking = sorted(scores.items(), key=itemgetter(1), reverse=True)
 
     def phrases(self, decoding: Decoding) -> list[Phrase]:
         """The phrases to return, within the caller's limits."""
@@ -88,8 +88,11 @@ class Chooser:
         return list(islice(more, len(chosen) + missing))
 
     def _present_cut(self, ranker: Ranker) -> float:
-        present = (stems for stems in self._ranking if self._finder.first(stems) is not None)
-        return ranker.cut * ranker.cut_scale(self._scores[s] for s in islice(present, LEADERS))
+        present = (score for stems, score in self._ranking if self._is_in_text(stems))
+        return ranker.cut * ranker.cut_scale(islice(present, LEADERS))
+
+    def _is_in_text(self, stems: Stems) -> bool:
+        return stems in self._scores.present or self._finder.first(stems) is not None
 
     def _one_form_each(self, phrases: list[Phrase]) -> Iterator[Phrase]:
         """Drops "recommendation systems" where it is absent and follows "recommender systems"."""
@@ -115,10 +118,12 @@ class Chooser:
 
     def _above(self, present_cut: float, absent_cut: float) -> Iterator[Phrase]:
         """The phrases that reach the cut of their kind, spelt, and best first."""
-        for stems in self._ranking:
-            score = round(self._scores[stems], SCORE_DECIMALS)
+        for stems, exact_score in self._ranking:
+            score = round(exact_score, SCORE_DECIMALS)
             if score < min(present_cut, absent_cut):
                 return
+            if score < present_cut and stems in self._scores.present:
+                continue  # Most are of this kind, and need not be looked for.
             phrase = Phrase.found(stems, score, self._finder.positions(stems))
             if score >= (present_cut if phrase.positions else absent_cut) and self._spell(phrase):
                 yield phrase
@@ -150,7 +155,7 @@ class Chooser:
         """The phrase itself or, if the record has it only as part of a name, that name."""
         length, tokens = len(phrase.stems), self._tokens
         # Where capitals are a matter of style, they do not show whether a name goes on.
-        places = [at for at in phrase.positions if not tokens.in_title[at]] or phrase.positions
+        places = [at for at in phrase.positions if not self._in_title[at]] or phrase.positions
         if not places or self._vocabulary.tokeniser.version == 1:
             return phrase
         if work := _always(self._names.work_round, places, length):

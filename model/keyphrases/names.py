@@ -28,10 +28,13 @@ class Names:
 
     def __init__(self, texts: Mapping[FieldName, str], tokens: Tokens, vocabulary: Vocabulary):
         self._texts, self._tokens, self._vocabulary = texts, tokens, vocabulary
+        self._capitals: list[int] = tokens.capitals.tolist()
 
     def name_round(self, first: int, length: int) -> Stretch | None:
         """The run of capitalised words that goes on before or after these tokens, if one does."""
         start, end = first, first + length
+        if max(self._capitals[start:end]) < Capital.PARTICLE:  # As for most phrases.
+            return None
         while self._links[start]:
             start -= 1
         while self._links[end]:
@@ -40,7 +43,7 @@ class Names:
 
     def work_round(self, first: int, length: int) -> Stretch | None:
         """The title of a work that holds these tokens and more, if one does."""
-        if self._tokens.capitals[first] != int(Capital.NAME):
+        if self._capitals[first] != Capital.NAME:
             return None
         field, start, end = self._tokens.place(first, length)
         text, split = self._texts[field], self._vocabulary.tokeniser.split

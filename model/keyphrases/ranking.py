@@ -2,15 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import compress
-
-import numpy as np
+from collections.abc import Sequence
+from itertools import chain
 
 from model.decoding.candidates import Candidates
 from model.decoding.proposer import Proposal
 from model.decoding.settings import Decoding
 from model.text.tokens import Stems
+
+SCORE_DECIMALS = 4
 
 # An absent phrase may lie further from the topic if its words are in the text, and if it scores
 # well. The weights were fitted to model-labelled judgements of validation records' phrases.
@@ -22,7 +22,8 @@ _USUAL_SCORE = 0.07
 class PhraseScores(dict[Stems, float]):
     """The score of each of a record's candidates."""
 
-    # Absent ones that score by being common rather than by lying near the record's topic.
+    present: frozenset[Stems] = frozenset()  # Those that some window was found to hold.
+    # Absent ones that reach their cut by being common rather than by lying near the topic.
     off_topic: frozenset[Stems] = frozenset()
 
 
@@ -37,23 +38,28 @@ def score_record(
     """
     scored = [_score_window(proposal, decoding) for proposal in proposals]
     scores = PhraseScores(scored[0] if len(scored) == 1 else _merged(scored, sizes))
+    scores.present = frozenset(chain.from_iterable(one.present.stems for one in proposals))
+    least = decoding.absent.cut - 10**-SCORE_DECIMALS  # Scores meet the cut after rounding.
+    likely = [stems for one in proposals for stems in one.absent.stems if scores[stems] >= least]
     # The first window, with the title and the abstract, says what the topic is.
-    absent = {stems for proposal in proposals for stems in proposal.absent.stems}
-    on_topic = _on_topic(proposals[0].absent, scored[0], decoding.least_cosine)
-    scores.off_topic = frozenset(absent.difference(on_topic))
+    scores.off_topic = frozenset(
+        stems
+        for stems in likely
+        if _nearness(stems, proposals[0].absent, scored[0]) < decoding.least_cosine
+    )
     return scores
 
 
-def _on_topic(absent: Candidates, scores: dict[Stems, float], least: float) -> Iterable[Stems]:
-    """The absent candidates that lie near enough to the window's vector and its best phrases."""
-    if "present_cosine" not in absent.names:  # The model has no towers, or no span head.
-        return absent.stems
-    # Rankers read both cosines doubled.
-    nearness = (absent.named("cosine") + 2 * absent.named("present_cosine")) / 6
-    nearness += _SHARED_WORDS_BONUS * absent.named("root_overlap")
-    ratios = np.array([scores[stems] for stems in absent.stems]) / _USUAL_SCORE
-    nearness += _SCORE_BONUS * np.log(ratios + 1e-9)
-    return compress(absent.stems, (nearness >= least).tolist())
+def _nearness(stems: Stems, absent: Candidates, scores: dict[Stems, float]) -> float:
+    """How near an absent phrase lies to a window's vector and to its best phrases."""
+    if stems not in absent.stems:
+        return -math.inf
+    evidence = absent.evidence_on(stems)
+    if "present_cosine" not in evidence:  # The model has no towers, or no span head.
+        return math.inf
+    cosine = (evidence["cosine"] + 2 * evidence["present_cosine"]) / 6  # Both are held doubled.
+    bonus = _SHARED_WORDS_BONUS * evidence["root_overlap"]
+    return cosine + bonus + _SCORE_BONUS * math.log(scores[stems] / _USUAL_SCORE + 1e-9)
 
 
 def _merged(scored: Sequence[dict[Stems, float]], sizes: Sequence[int]) -> dict[Stems, float]:

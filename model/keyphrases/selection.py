@@ -79,8 +79,10 @@ def _is_redundant(phrase: Phrase, better: Phrase) -> bool:
     There is cause if only the shorter is in the text, or if the text also uses it alone and both
     are likely.
     """
-    short, long = sorted((phrase, better), key=lambda one: len(one.stems))
+    short, long = (phrase, better) if len(phrase.stems) <= len(better.stems) else (better, phrase)
     size = len(short.stems)
+    if short.stems[0] not in long.stems:
+        return False
     if all(long.stems[i : i + size] != short.stems for i in range(len(long.stems) - size + 1)):
         return False
     if not long.positions:

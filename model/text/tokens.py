@@ -91,8 +91,10 @@ class Tokens:
 
     def place(self, first: int, length: int = 1) -> tuple[FieldName, int, int]:
         """The field, start and end in the cleaned text of `length` tokens from `first`."""
-        field, start = self.table[first, _Column.FIELD : _Column.END].tolist()
-        return FIELD_NAMES[field], start, self.table.item(first + length - 1, _Column.END)
+        *_, field, start, end = self.table[first].tolist()
+        if length > 1:
+            end = self.table.item(first + length - 1, -1)
+        return FIELD_NAMES[field], start, end
 
 
 class PhraseFinder:
@@ -100,7 +102,7 @@ class PhraseFinder:
 
     def __init__(self, tokens: Tokens, *, by_roots: bool = False) -> None:
         self._stems = (tokens.roots if by_roots else tokens.stems).tobytes()
-        self._breaks = np.equal(tokens.gaps, Gap.BREAK).tobytes()
+        self._breaks = np.equal(tokens.gaps, int(Gap.BREAK)).tobytes()
 
     def positions(self, stems: Sequence[int]) -> Iterator[int]:
         needle = struct.pack(f"{len(stems)}q", *stems)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints, rows_among
+from model.arrays import Floats, HashIndex, Ints
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes
 from model.towers.sketch import Sketch
 from model.towers.vectors import unit
@@ -53,7 +53,7 @@ class PhraseBank:
         )
 
     def in_order(self) -> "PhraseBank":
-        """The same phrases in the order of their hashes, which `find` needs."""
+        """The same phrases in the order of their hashes, as the file format has them."""
         return self.subset(self.hashes.argsort())
 
     def __len__(self) -> int:
@@ -63,11 +63,16 @@ class PhraseBank:
     def hashes(self) -> Ints:
         return phrase_hashes(self.table)
 
+    @cached_property
+    def index(self) -> HashIndex:
+        """Finds the ids of phrases by their hashes."""
+        return HashIndex(self.hashes)
+
     def find(self, table: Ints) -> Ints:
         """The id of each phrase in a table of any width, or -1."""
         if table.shape[1] < LONGEST_PHRASE:
             table = np.pad(table, ((0, 0), (LONGEST_PHRASE - table.shape[1], 0)))
-        ids = rows_among(self.hashes, phrase_hashes(table[:, -LONGEST_PHRASE:]))
+        ids = self.index.find(phrase_hashes(table[:, -LONGEST_PHRASE:]))
         return np.where(table[:, :-LONGEST_PHRASE].any(axis=1), -1, ids)
 
     def vectors_of(self, ids: Ints) -> Floats:

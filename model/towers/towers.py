@@ -113,7 +113,8 @@ class Towers:
     def digest(self) -> str:
         """Differs between trainings, so that stored vectors can be told to be stale."""
         bank = self.bank
-        arrays = [*self.words, self.feature_weights, *self.record_layer, *self.phrase_layer]
+        arrays = [*self.words.arrays().values(), self.feature_weights]
+        arrays += [*self.record_layer, *self.phrase_layer]
         arrays += [bank.hashes, bank.rounded, bank.priors, bank.counts.weighted]
         digest = hashlib.sha256()
         for array in arrays:
@@ -128,7 +129,7 @@ class Towers:
             "spellings": bank.spellings,
         }
         arrays = {
-            **_named("words", self.words._asdict()),
+            **_named("words", self.words.arrays()),
             **_named("record_layer", self.record_layer._asdict()),
             **_named("phrase_layer", self.phrase_layer._asdict()),
             **_named("counts", bank.counts._asdict()),

@@ -1,15 +1,18 @@
 """The table of word vectors that both towers read."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints, rows_among
+from model.arrays import Floats, HashIndex, Ints
 from model.towers.vectors import quantise, unit
 
 
-class WordTable(NamedTuple):
+@dataclass(frozen=True)
+class WordTable:
     """A vector for each stem, and the log of its weight in a record and in a phrase."""
 
     stems: Ints  # [words], ascending
@@ -27,17 +30,25 @@ class WordTable(NamedTuple):
         rounded, scales = quantise(vectors[order])
         return cls(stems[order], rounded, scales, record_salience[order], phrase_salience[order])
 
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def find(self, stems: Ints) -> Ints:
         """The row of each stem, or -1."""
-        return rows_among(self.stems, stems)
+        return self._index.find(stems)
 
     def vectors(self, rows: Ints) -> Floats:
         """[..., size]: the vector of each row, and zeros for -1."""
         scales = self.scales[rows] * (rows >= 0)
-        vectors: Floats = self.rounded[rows] * scales[..., None]
+        vectors: Floats = self.rounded.take(rows, axis=0) * scales[..., None]
         return vectors
 
     def pool(self, rows: Ints, weights: Floats) -> Floats:
         """From [n, width] rows and weights to the [n, size] directions of the weighted sums."""
         factors = weights * self.scales[rows]
-        return unit((factors[:, None, :] @ self.rounded[rows].astype(np.float32))[:, 0])
+        vectors = self.rounded.take(rows, axis=0).astype(np.float32)
+        return unit((factors[:, None, :] @ vectors)[:, 0])
+
+    @cached_property
+    def _index(self) -> HashIndex:
+        return HashIndex(self.stems)

@@ -32,7 +32,7 @@ class Lexicon:
         return cls(np.empty(0, np.int64), np.empty((0, 3), np.int32), [])
 
     def counts_of(self, hashes: Ints) -> NDArray[np.int32]:
-        return self._counts_or_zeros[self.index.find(hashes)]
+        return self._counts_or_zeros.take(self.index.find(hashes), axis=0)
 
     def spellings_of(self, hashes: Ints) -> list[str]:
         return [self.spellings[row] if row >= 0 else "" for row in self.index.find(hashes).tolist()]

@@ -9,7 +9,7 @@ import orjson
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from model.arrays import Flags, HashIndex, Ints, rows_among
+from model.arrays import Flags, HashIndex, Ints
 from model.text.tokens import Stems, Tokeniser, Tokens, tokeniser
 from model.text.words import NUMBER, phrase_hash, word_hash
 from model.towers.towers import ARRAYS_FILE, DESCRIPTION_FILE, Towers
@@ -57,15 +57,16 @@ class Vocabulary:
     def knows(self, phrase_hashes: Ints) -> Flags:
         """Whether each phrase is listed often enough to be suggested where it is absent."""
         if self.towers:
-            return rows_among(self.towers.bank.hashes, phrase_hashes) >= 0
+            return self.towers.bank.index.find(phrase_hashes) >= 0
         return self.lexicon.has_spelling(phrase_hashes)
 
     def usual_spelling(self, stems: Stems) -> str:
         """How authors spell a phrase, or nothing if they rarely list it."""
-        hashes = np.array([phrase_hash(stems)])
-        if self.towers and (row := rows_among(self.towers.bank.hashes, hashes).item()) >= 0:
+        one_hash = phrase_hash(stems)
+        if self.towers and (row := self.towers.bank.index.place_of(one_hash)) >= 0:
             return without_heading_capital(self.towers.bank.spellings[row], self.capitalised)
-        return self.lexicon.spellings_of(hashes)[0]
+        row = self.lexicon.index.place_of(one_hash)
+        return self.lexicon.spellings[row] if row >= 0 else ""
 
     @cached_property
     def _input_index(self) -> HashIndex:

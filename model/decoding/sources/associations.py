@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats, Ints, group, rows_among, values_at
+from model.arrays import Floats, Ints, group, values_at
 from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.spans import SpanSource
 from model.towers.associations import Associations
@@ -28,7 +28,7 @@ class AssociationSource:
         by_word = _followed(
             towers.by_word, is_cue.nonzero()[0], words.rows[is_cue], words.weights[is_cue]
         )
-        ids, chances = rows_among(bank.hashes, spans.proposed.hashes), spans.best.chances
+        ids, chances = bank.index.find(spans.proposed.hashes), spans.best.chances
         is_cue = (ids >= 0) & (chances >= _LEAST_PHRASE_CHANCE)
         weights = _PHRASE_CUE_SHARE * chances[is_cue]
         by_phrase = _followed(towers.by_phrase, spans.proposed.owners[is_cue], ids[is_cue], weights)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats, rows_among, values_at
+from model.arrays import Floats, values_at
 from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.vectors import PhraseVectors
 from model.towers.towers import Towers
@@ -29,7 +29,7 @@ class BankSource:
 
     def evidence(self, phrases: Phrases) -> Evidence:
         bank, owners = self._towers.bank, phrases.owners
-        ids = rows_among(bank.hashes, phrases.hashes)
+        ids = bank.index.find(phrases.hashes)
         banked = ids >= 0
         vectors = self._vectors.of(phrases)
         cosines = np.einsum("ij,ij->i", vectors, self._records[owners])

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, HashIndex, Ints, Ragged, group, rows_among, values_at
+from model.arrays import Floats, HashIndex, Ints, Ragged, group, values_at
 from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.spans import SpanSource
 from model.decoding.sources.vectors import PhraseVectors
@@ -76,7 +76,7 @@ class RelativeSource:
         words = sources.stems.find(phrases.table, phrases.owners[:, None])
         in_text = sources.tokens.roots[sources.stems.firsts[words]]
         roots: Ints = np.where(words >= 0, in_text, phrases.table) * (phrases.table != 0)
-        ids = rows_among(bank.hashes, phrases.hashes)
+        ids = bank.index.find(phrases.hashes)
         roots[ids >= 0] = bank.roots[ids[ids >= 0]]
         return roots
 

@@ -16,8 +16,9 @@ _DOT, _APOSTROPHE = "\x01", "\x02"
 _RESTORED = str.maketrans({_DOT: ".", _APOSTROPHE: "'"})
 
 _TOKEN = re.compile(
-    r"""(
-      [a-z]{1,48}+(?=[ ,;:)\-]|\.[ \n])(?!,[a-zA-Z]'?-)   # most words, found early for speed
+    r"""(?![ ])(                                          # Spares a space all the tries below.
+      [A-Z]?+[a-z]{1,48}+(?=[ ,;:)\-]|\.[ \n])(?!,[a-zA-Z]'?-)  # most words, found early for speed
+    | [,.](?=[ ])                                         # and most marks
     | (?:[A-Za-z]\.){2,6}(?![^\W_]) | (?:[A-Z]\.){1,5}[A-Z]\b | Ph\.D\b\.?       # U.S., e.g.
     | (?:\d{1,2}|[NOSop])'{0,2}(?:,(?:\d{1,2}|[NOSop])'{0,2}){1,9}(?=-[^\W\d]|-\()  # 1,4-dioxane
     | [A-Z]\x01(?=[a-z]{3})                               # E.coli

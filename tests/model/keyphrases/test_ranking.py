@@ -7,13 +7,15 @@ import pytest
 
 from model.decoding.candidates import Candidates
 from model.decoding.proposer import Proposal
-from model.decoding.settings import Decoding
+from model.decoding.settings import Decoding, Ranker
 from model.keyphrases.ranking import score_record
 from tests.latest import phrase_stems
 
 PHRASE = phrase_stems("marine biology")
 NAMES = ("logit", "cosine", "present_cosine", "root_overlap")
-DECODING = Decoding(beam_width=1, depth=1, known_absent_only=True, least_cosine=0.52)
+DECODING = Decoding(
+    beam_width=1, depth=1, known_absent_only=True, least_cosine=0.52, absent=Ranker(cut=0.03)
+)
 
 
 def proposing(score=0.07, cosine=0.5, shared_words=0):

@@ -21,6 +21,7 @@ from model.decoding.sources.fixed_head import FixedHeadSource
 from model.decoding.sources.names import NameSource
 from model.decoding.sources.relatives import RelativeSource, index_by_roots
 from model.decoding.sources.spans import SpanSource
+from model.decoding.sources.support import WordSupport
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
@@ -113,8 +114,9 @@ class Proposer:
         words = towers.weigh(bags_of(sources.windows))
         candidate_sources.append(BankSource(towers, towers.pooled(words), phrase_vectors))
         if spans:
+            support = WordSupport(towers.words, words)
             candidate_sources.append(
-                RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors)
+                RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors, support)
             )
         if spans and towers.by_word:
             candidate_sources.append(AssociationSource(towers, words, spans))

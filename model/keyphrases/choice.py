@@ -95,10 +95,14 @@ class Chooser:
         return stems in self._scores.present or self._finder.first(stems) is not None
 
     def _one_form_each(self, phrases: list[Phrase]) -> Iterator[Phrase]:
-        """Drops "recommendation systems" where it is absent and follows "recommender systems"."""
+        """Drops an absent phrase that has a better one's words, in any form or order.
+
+        So "recommendation systems" never follows "recommender systems", nor "capital social"
+        "social capital".
+        """
         seen: set[Stems] = set()
         for phrase in phrases:
-            roots = self._roots_of(phrase)
+            roots = tuple(sorted(self._roots_of(phrase)))
             if phrase.positions or roots not in seen:
                 yield phrase
             seen.add(roots)

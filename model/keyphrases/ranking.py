@@ -12,11 +12,19 @@ from model.text.tokens import Stems
 
 SCORE_DECIMALS = 4
 
-# An absent phrase may lie further from the topic if its words are in the text, and if it scores
-# well. The weights were fitted to model-labelled judgements of validation records' phrases.
-_SHARED_WORDS_BONUS = 0.065
-_SCORE_BONUS = 0.13  # For each factor of e above the usual score.
+# An absent phrase's nearness to a record, as a weighted sum of evidence. The weights come from a
+# logistic regression on model-labelled judgements of validation records' phrases.
+_NEARNESS_WEIGHTS = {
+    "leading_span_cosine": 0.48,
+    "any_span_cosine": 0.31,
+    "missing_word_cosine": 0.21,
+    "bank_share": 0.75,
+    "title_overlap": 0.115,
+    "absent_share": 0.09,
+}
+_SCORE_WEIGHT = 0.107  # For each factor of e above the usual score.
 _USUAL_SCORE = 0.07
+_NEARNESS_OFFSET = -0.29  # Brings the sum to the scale of a cosine, which `least_cosine` is on.
 
 
 class PhraseScores(dict[Stems, float]):
@@ -51,15 +59,15 @@ def score_record(
 
 
 def _nearness(stems: Stems, absent: Candidates, scores: dict[Stems, float]) -> float:
-    """How near an absent phrase lies to a window's vector and to its best phrases."""
+    """How well a window bears out an absent phrase."""
     if stems not in absent.stems:
         return -math.inf
     evidence = absent.evidence_on(stems)
-    if "present_cosine" not in evidence:  # The model has no towers, or no span head.
+    if "any_span_cosine" not in evidence:  # The model has no towers, or no span head.
         return math.inf
-    cosine = (evidence["cosine"] + 2 * evidence["present_cosine"]) / 6  # Both are held doubled.
-    bonus = _SHARED_WORDS_BONUS * evidence["root_overlap"]
-    return cosine + bonus + _SCORE_BONUS * math.log(scores[stems] / _USUAL_SCORE + 1e-9)
+    nearness = sum(weight * evidence[name] for name, weight in _NEARNESS_WEIGHTS.items())
+    bonus = _SCORE_WEIGHT * math.log(scores[stems] / _USUAL_SCORE + 1e-9)
+    return nearness + bonus + _NEARNESS_OFFSET
 
 
 def _merged(scored: Sequence[dict[Stems, float]], sizes: Sequence[int]) -> dict[Stems, float]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from model.arrays import Floats, HashIndex, Ints
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes
 from model.towers.sketch import Sketch
-from model.towers.vectors import unit
+from model.towers.vectors import lengths_of
 
 _SHORTLIST = 256  # Phrases that are scored in full for each record, at the least.
 
@@ -77,7 +77,9 @@ class PhraseBank:
 
     def vectors_of(self, ids: Ints) -> Floats:
         """[..., size]: the vectors of these phrases, of length 1."""
-        return unit(self.rounded[ids].astype(np.float32))
+        vectors = self.rounded.take(ids, axis=0).astype(np.float32)
+        vectors /= self._lengths[ids][..., None]
+        return vectors
 
     def nearest(self, record_vectors: Floats, k: int) -> tuple[Ints, Floats]:
         """The ids and cosines, each [records, min(k, phrases)], of the likeliest phrases first.
@@ -104,10 +106,7 @@ class PhraseBank:
 
     @cached_property
     def _lengths(self) -> Floats:
-        """[phrases]: the length of each rounded vector, or 1 for one of zeros."""
-        squares = np.einsum("ij,ij->i", self.rounded, self.rounded, dtype=np.float32)
-        lengths: Floats = np.sqrt(squares.clip(min=1))
-        return lengths
+        return lengths_of(self.rounded)
 
     @cached_property
     def _bonuses(self) -> Floats:

@@ -31,6 +31,12 @@ def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
     return np.rint(vectors / scales[:, None]).astype(np.int8), scales
 
 
+def lengths_of(rounded: NDArray[np.int8]) -> Floats:
+    """The length of each row, or 1 for one of zeros."""
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", rounded, rounded, dtype=np.float32).clip(min=1))
+    return lengths
+
+
 class ResidualLayer(NamedTuple):
     """The weights of a perceptron with one hidden layer, whose output is added to a vector."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Floats, HashIndex, Ints
-from model.towers.vectors import quantise, unit
+from model.towers.vectors import lengths_of, quantise, unit
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,18 @@ class WordTable:
         factors = weights * self.scales[rows]
         vectors = self.rounded.take(rows, axis=0).astype(np.float32)
         return unit((factors[:, None, :] @ vectors)[:, 0])
+
+    def cosines(self, rows: Ints, other_rows: Ints) -> Floats:
+        """From [n, a] and [n, b] rows to the [n, a, b] cosines of their words, and 0 for -1."""
+        some, others = (self.rounded.take(r, axis=0).astype(np.float32) for r in (rows, other_rows))
+        scales = self._unit_scales[rows][..., None] * self._unit_scales[other_rows][:, None]
+        cosines: Floats = some @ others.mT * scales
+        return cosines
+
+    @cached_property
+    def _unit_scales(self) -> Floats:
+        """[words + 1]: what brings each rounded row to length 1, and then 0 for the row -1."""
+        return np.append(1 / lengths_of(self.rounded), np.float32(0))
 
     @cached_property
     def _index(self) -> HashIndex:

@@ -59,6 +59,12 @@ def test_a_doubtful_absent_phrase_needs_a_high_score(phrase, score, off_topic, g
     assert (phrase in found) == given
 
 
+def test_an_absent_phrase_does_not_repeat_a_better_one_in_another_order():
+    scores = {"biology marine": 0.5, "marine biology": 0.3}
+    assert chosen(scores, abstract="We study biology marine.") == ["biology marine"]
+    assert chosen({"marine biology": 0.3}, abstract="On biology marine.") == ["marine biology"]
+
+
 @pytest.mark.parametrize(
     ("abstract", "score", "given"),
     [

@@ -12,14 +12,17 @@ from model.keyphrases.ranking import score_record
 from tests.latest import phrase_stems
 
 PHRASE = phrase_stems("marine biology")
-NAMES = ("logit", "cosine", "present_cosine", "root_overlap")
+NAMES = (
+    *("logit", "leading_span_cosine", "any_span_cosine", "missing_word_cosine"),
+    *("bank_share", "title_overlap", "absent_share"),
+)
 DECODING = Decoding(
     beam_width=1, depth=1, known_absent_only=True, least_cosine=0.52, absent=Ranker(cut=0.03)
 )
 
 
-def proposing(score=0.07, cosine=0.5, shared_words=0):
-    evidence = [math.log(score / (1 - score)), 2 * cosine, 2 * cosine, shared_words]
+def proposing(score=0.07, cosine=0.55, word_cosine=0.55, in_title=0):
+    evidence = [math.log(score / (1 - score)), cosine, cosine, word_cosine, 0.25, in_title, 0.5]
     nothing = Candidates([], np.empty((0, len(NAMES)), np.float32), NAMES)
     return Proposal(nothing, Candidates([PHRASE], np.array([evidence], np.float32), NAMES))
 
@@ -28,13 +31,14 @@ def proposing(score=0.07, cosine=0.5, shared_words=0):
     ("change", "off_topic"),
     [
         ({}, True),
-        ({"cosine": 0.55}, False),
-        ({"shared_words": 1}, False),
+        ({"cosine": 0.6}, False),
+        ({"word_cosine": 0.9}, False),
+        ({"in_title": 0.5}, False),
         ({"score": 0.14}, False),
-        ({"score": 0.035, "cosine": 0.55}, True),
+        ({"score": 0.035, "cosine": 0.6}, True),
     ],
 )
-def test_a_phrase_may_lie_further_off_if_it_scores_well_or_shares_words(change, off_topic):
+def test_a_phrase_may_lie_further_off_if_its_score_or_words_speak_for_it(change, off_topic):
     scores = score_record([proposing(**change)], [100], DECODING)
     assert (PHRASE in scores.off_topic) == off_topic
 

@@ -132,6 +132,9 @@ class OnnxBackend:
 
 def _spliced(beam: Tensor, some: Tensor, columns: Ints) -> Tensor:
     """Replaces some columns of [batch, beam, m] with [batch, columns, n], where n ≥ m."""
+    if beam.shape[2] == some.shape[2]:  # As it is unless the text is shorter than the beam.
+        beam[:, columns] = some
+        return beam
     result = np.zeros((*beam.shape[:2], some.shape[2]), some.dtype)
     result[..., : beam.shape[2]] = beam
     result[:, columns] = some

@@ -134,7 +134,7 @@ class HashIndex:
         if not len(self._hashes):
             return np.full(hashes.shape, missing)
         places = self._places.take(self._slots_of(hashes)).astype(np.int64)
-        shared = places == _SHARED_SLOT
+        shared = (places == _SHARED_SLOT).nonzero()
         places[shared] = self._order.take(self._sorted.searchsorted(hashes[shared]), mode="clip")
         places[self._hashes.take(places) != hashes] = missing
         return places

@@ -16,6 +16,8 @@ from model.vocabulary.vocabulary import CONTROLS, END, MARKER, SEPARATOR
 Chances = NDArray[np.float64]
 
 ENDINGS_PER_BEAM = 4
+# Towers propose most absent phrases, and each hypothesis for one costs a pass of the output layer.
+ABSENT_BEAM_SHARE_WITH_TOWERS = 0.4
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Plan:
     closers: tuple[int, ...] = (END,)
     dividers: tuple[int, ...] = ()  # The control symbols that may stand inside a sequence.
     copy_only: bool = False
+    beam_share: float = 1  # Of the width that the caller asks for, rounded up.
 
 
 class Endings(NamedTuple):
@@ -42,7 +45,12 @@ def plans_for(architecture: Architecture, depth: int) -> list[Plan]:
         return [Plan(depth, dividers=(SEPARATOR, MARKER) if architecture.one2seq else ())]
     present = Plan(depth, dividers=(SEPARATOR,) if architecture.one2seq else (), copy_only=True)
     # Absent phrases are learned in random order, so the first of the list can be any of them.
-    absent = Plan(min(depth, LONGEST_PHRASE), opener=MARKER, closers=(END, SEPARATOR))
+    absent = Plan(
+        min(depth, LONGEST_PHRASE),
+        opener=MARKER,
+        closers=(END, SEPARATOR),
+        beam_share=ABSENT_BEAM_SHARE_WITH_TOWERS if architecture.towers else 1,
+    )
     return [present, absent]
 
 
@@ -62,13 +70,16 @@ def beam_searches(
     whole beam is worth less than `give_up_ratio` times what has ended.
     """
     memory, state = encoding.memory, encoding.state
-    rules, beams = _Rules.of(plans), _Beams.opened(batch, plans)
+    rules, beams = _Rules.of(plans, width), _Beams.opened(batch, plans)
     closed: list[_Beams] = []  # For each step, its hypotheses with their chances of ending there.
     ended = np.zeros((batch, len(plans)))  # The sum of those chances, for the searches that go on.
     for length in range(max(plan.depth for plan in plans) + 1):
         heartbeat()
         rows, searches, size = beams.chances.shape
-        parents, copy_only = beams.parents.reshape(rows, -1), rules.copy_only.repeat(size)
+        spare = rules.spare[:, :size]
+        beams.chances[:, spare] = 0
+        # A spare place only copies, which saves it the output layer.
+        parents, copy_only = beams.parents.reshape(rows, -1), (rules.copy_only | spare).ravel()
         step = backend.step(memory, state, parents, beams.previous, width, copy_only)
         controls = step.controls.reshape(rows, searches, size, CONTROLS)
         closed.append(beams._replace(chances=beams.chances * (controls * rules.closers).sum(-1)))
@@ -95,16 +106,18 @@ class _Rules(NamedTuple):
     """The plans of the searches that go on, as arrays."""
 
     depths: Ints  # [searches]
-    copy_only: Flags  # [searches]
+    copy_only: Flags  # [searches, 1]
+    spare: Flags  # [searches, width]: the places that a narrower beam leaves empty
     closers: Flags  # [searches, 1, CONTROLS]
     dividers: Flags  # [searches, 1, CONTROLS]
 
     @classmethod
-    def of(cls, plans: Sequence[Plan]) -> "_Rules":
+    def of(cls, plans: Sequence[Plan], width: int) -> "_Rules":
         controls = range(CONTROLS)
         return cls(
             np.array([plan.depth for plan in plans]),
-            np.array([plan.copy_only for plan in plans]),
+            np.array([[plan.copy_only] for plan in plans]),
+            np.array([np.arange(width) >= plan.beam_share * width for plan in plans]),
             np.array([[[symbol in plan.closers for symbol in controls]] for plan in plans]),
             np.array([[[symbol in plan.dividers for symbol in controls]] for plan in plans]),
         )

@@ -1,7 +1,7 @@
 """Cleaned text as an array of tokens that remember where they stood."""
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -128,6 +128,11 @@ class Tokeniser:
 
     def __reduce__(self) -> tuple[object, tuple[int]]:
         return tokeniser, (self.version,)  # Its caches cannot be copied to another process.
+
+    def cache_words(self, common: Iterable[str]) -> None:
+        """Analyses some words before any text has them."""
+        for word in common:
+            self._describe(word)
 
     def split(self, text: str) -> list[str]:
         return self.rules.pieces(text)[1::2]

@@ -96,7 +96,7 @@ class PhraseBank:
             rows = self.rounded.take(listed, axis=0).astype(np.float32)
             listed_cosines = rows @ record_vectors[record] / self._lengths[listed]
             scores = listed_cosines + self._bonuses[listed]
-            best = np.argsort(-scores, kind="stable")[:k]
+            best = (-scores).argsort()[:k]
             ids[record], cosines[record] = listed[best], listed_cosines[best]
         return ids, cosines
 

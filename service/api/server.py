@@ -15,7 +15,6 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from model.errors import HyansError
-from model.record import Record
 from service.api.app import create_app
 from service.api.cache.interface import Cache
 from service.api.cache.memory import MemoryCache
@@ -37,7 +36,6 @@ SWITCH_SECONDS = 0.0002
 # again and again, for a fiftieth of the server's time.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
 CONNECTION_CHECK_SECONDS = 0.5
-WARM_UP = Record(title="Warming up", abstract="The first run of a <i>graph</i> is the slowest.")
 
 log = logging.getLogger("hyans")
 
@@ -93,8 +91,7 @@ def run_server(settings: Settings) -> None:
             settings.thesaurus,
         )
         _check_work_limit(engine, settings)
-        for thesaurus in (None, *engine.thesauri):
-            engine.predict([WARM_UP], Options(thesaurus=thesaurus))
+        engine.warm_up()
         app = create_app(engine, cache, settings, is_draining=lambda: server.should_exit)
     server: Server = Server(app, settings)
     sys.setswitchinterval(SWITCH_SECONDS)

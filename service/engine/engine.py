@@ -28,6 +28,9 @@ from service.engine.subjects import UnknownThesaurusError, document_of, subjects
 Heartbeat = Callable[[], None]
 Key = TypeVar("Key")
 
+_WARM_UP = Record(title="Warming up", abstract="The first run of a <i>graph</i> is the slowest.")
+_COMMON_WORDS = 8000  # They take under a tenth of a second to analyse.
+
 _notify = logging.getLogger("hyans").warning
 
 
@@ -66,6 +69,13 @@ class Engine:
         self.thesauri: dict[str, Thesaurus] = {
             name: load_thesaurus(path, self.parts, _notify) for name, path in thesauri.items()
         }
+
+    def warm_up(self) -> None:
+        """Does the work that the first records would otherwise wait for."""
+        vocabulary = self._proposer.vocabulary
+        vocabulary.tokeniser.cache_words(vocabulary.inputs[:_COMMON_WORDS])
+        for thesaurus in (None, *self.thesauri):
+            self.predict([_WARM_UP], Options(thesaurus=thesaurus))
 
     def predict(self, records: Sequence[Record], options: Options) -> list[Result]:
         return self.run([self.prepare(record, options) for record in records])

@@ -10,7 +10,7 @@ from service.api.scheduling.worker import InferenceWorker
 from service.api.telemetry import metrics
 from service.engine.jobs import Job
 
-BATCH_WINDOWS = 64  # Enough to share the model's fixed costs, in little memory.
+BATCH_WINDOWS = 96  # Enough to share the model's fixed costs, in little memory.
 BATCH_WORK = 640  # Under a second, which is how long a newcomer may have to wait.
 BUSY_BATCH = 8  # After a smaller batch the next starts at once, so lone requests never wait.
 GATHERING_SECONDS = 0.003

@@ -1,5 +1,6 @@
 """Beam search against searches that cannot be wrong."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -76,6 +77,15 @@ def test_beam_one_is_greedy():
         path.append(UNKNOWN + 1 + words.argmax().item())
     (endings,) = search(["zuzu reef"], plan, 1)
     assert sorted(symbols for _, symbols in endings) == [path[:size] for size in range(4)]
+
+
+def test_a_search_with_a_share_of_the_beam_finds_what_a_narrower_one_does():
+    texts, whole = ["reef", "We study zuzu worms on the dune."], PLANS[2]
+    _, shared = searches(texts, [PLANS[1], replace(whole, beam_share=0.4)], 5)
+    for endings, expected in zip(shared, search(texts, whole, 2), strict=True):
+        assert {tuple(s): p for p, s in endings} == pytest.approx(
+            {tuple(s): p for p, s in expected}, rel=1e-4
+        )
 
 
 def test_records_that_finish_early_leave_the_others_alone():

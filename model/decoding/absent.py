@@ -6,12 +6,7 @@ from functools import cache
 import numpy as np
 
 from model.arrays import Flags, Floats, Ints, group
-from model.decoding.candidates import (
-    Candidates,
-    Evidence,
-    Phrases,
-    by_window,
-)
+from model.decoding.candidates import Candidates, Evidence, Phrases
 from model.inputs.features import usage_features
 from model.inputs.source import Sources
 from model.text.phrases import tuples_of
@@ -37,8 +32,8 @@ def absent_phrases(sources: Sources, proposed: Phrases) -> tuple[Phrases, Floats
 
 def absent_candidates(
     sources: Sources, phrases: Phrases, overlap: Floats, evidence: Evidence, lexicon: Lexicon
-) -> list[Candidates]:
-    """Each window's candidates, with the sources' `evidence` and what only absent ones have."""
+) -> Candidates:
+    """The batch's candidates, with the sources' `evidence` and what only absent ones have."""
     lengths = (phrases.table != 0).sum(1)
     evidence.pop("span_logit", None)
     logits = 2 * evidence["decoder_logit"]
@@ -54,7 +49,7 @@ def absent_candidates(
         "over_two_words": lengths > 2,
         "log_window_length": np.log(sources.layout.lengths)[phrases.owners] / 4,
     }
-    return by_window(phrases, evidence, len(sources.windows))
+    return Candidates.of(phrases, evidence)
 
 
 def repeats_a_word(table: Ints) -> Flags:

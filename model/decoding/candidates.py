@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Flags, Floats, Ints, Ragged
+from model.arrays import Flags, Floats, Ints
 from model.text.phrases import LONGEST_PHRASE, phrase_hashes, tuples_of
 from model.text.tokens import Stems
 
@@ -60,25 +60,22 @@ class CandidateSource(Protocol):
 
 
 class Candidates(NamedTuple):
-    """The present or the absent candidates of one window."""
+    """Present or absent phrases with their evidence, as a table."""
 
     stems: list[Stems]
     evidence: Floats  # [candidates, names]
     names: tuple[str, ...]  # The first is "logit", the best single estimate.
 
+    @classmethod
+    def of(cls, phrases: Phrases, evidence: Evidence) -> "Candidates":
+        matrix = np.array(list(evidence.values()), np.float32).T
+        return cls(tuples_of(phrases.table), matrix, tuple(evidence))
+
     def named(self, name: str) -> Floats:
         return self.evidence[:, self.names.index(name)]
 
-    def evidence_on(self, stems: Stems) -> dict[str, float]:
-        return dict(zip(self.names, self.evidence[self.stems.index(stems)].tolist(), strict=True))
-
-
-def by_window(phrases: Phrases, evidence: Evidence, windows: int) -> list[Candidates]:
-    """Splits phrases that are sorted by window, and their evidence, into each window's."""
-    stems, names = tuples_of(phrases.table), tuple(evidence)
-    matrix = np.array(list(evidence.values()), np.float32).T
-    slices = Ragged.of(phrases.owners, windows).slices()
-    return [Candidates(stems[rows], matrix[rows], names) for rows in slices]
+    def part(self, rows: slice) -> "Candidates":
+        return Candidates(self.stems[rows], self.evidence[rows], self.names)
 
 
 def gather_evidence(sources: Sequence[CandidateSource], *parts: Phrases) -> list[Evidence]:

@@ -3,12 +3,7 @@
 import numpy as np
 
 from model.arrays import Floats, Ints, Ragged
-from model.decoding.candidates import (
-    Candidates,
-    Evidence,
-    Phrases,
-    by_window,
-)
+from model.decoding.candidates import Candidates, Evidence, Phrases
 from model.inputs.features import PHRASE_FEATURE_NAMES
 from model.inputs.source import Sources
 from model.text.phrases import runs_of
@@ -24,8 +19,8 @@ def present_phrases(sources: Sources, rows: Ints) -> tuple[Phrases, Ints]:
 
 def present_candidates(
     sources: Sources, phrases: Phrases, firsts: Ints, evidence: Evidence
-) -> list[Candidates]:
-    """Each window's candidates, with the sources' `evidence` and what only present ones have."""
+) -> Candidates:
+    """The batch's candidates, with the sources' `evidence` and what only present ones have."""
     spans, windows, owners = sources.spans, len(sources.windows), phrases.owners
     rows, lasts, lengths = spans.phrases.of[firsts], spans.lasts[firsts], spans.lengths[firsts]
     logits = evidence.pop("span_logit", 2 * evidence["decoder_logit"]).astype(np.float32)
@@ -41,7 +36,7 @@ def present_candidates(
         "log_window_length": np.log(sources.layout.lengths)[owners] / 4,
         **dict(zip(PHRASE_FEATURE_NAMES, sources.phrase_features[rows].T, strict=True)),
     }
-    return by_window(phrases, evidence, windows)
+    return Candidates.of(phrases, evidence)
 
 
 def _shared_words(sources: Sources, layout: Ragged, lasts: Ints, lengths: Ints) -> Floats:

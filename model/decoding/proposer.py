@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from model.architecture import Architecture
 from model.arrays import HashIndex
 from model.decoding.absent import absent_candidates, absent_phrases, repeats_a_word
 from model.decoding.backend import Backend
-from model.decoding.candidates import Candidates, CandidateSource, Phrases, gather_evidence
+from model.decoding.candidates import CandidateSource, Phrases, gather_evidence
+from model.decoding.nearness import Topics
 from model.decoding.present import present_candidates, present_phrases
+from model.decoding.proposals import Proposal, scored_proposals
 from model.decoding.search import beam_searches, plans_for
 from model.decoding.settings import Decoding
 from model.decoding.sources.associations import AssociationSource
@@ -21,7 +22,6 @@ from model.decoding.sources.fixed_head import FixedHeadSource
 from model.decoding.sources.names import NameSource
 from model.decoding.sources.relatives import RelativeSource, index_by_roots
 from model.decoding.sources.spans import SpanSource
-from model.decoding.sources.support import WordSupport
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources, read_sources
 from model.text.tokens import Tokens
@@ -34,16 +34,9 @@ BATCH_WINDOWS = 128
 BATCH_PROBABILITIES = 1 << 21
 
 
-class Proposal(NamedTuple):
-    """What a model makes of one window."""
-
-    present: Candidates
-    absent: Candidates
-
-
 @dataclass(frozen=True)
 class Proposer:
-    """Runs a model over windows, and collects each one's candidates with their evidence."""
+    """Runs a model over windows, and scores each one's candidates by their evidence."""
 
     backend: Backend
     architecture: Architecture
@@ -76,22 +69,30 @@ class Proposer:
     def _run(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]
     ) -> Iterator[Proposal]:
-        candidate_sources = self._candidate_sources(sources, width, heartbeat)
+        candidate_sources, topics = self._candidate_sources(sources, width, heartbeat)
         proposed = Phrases.joined([one.proposed for one in candidate_sources])
         rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
         present, firsts = present_phrases(sources, rows[rows >= 0])
         absent, overlap = absent_phrases(sources, self._allowed(proposed[rows < 0]))
         on_present, on_absent = gather_evidence(candidate_sources, present, absent)
-        return map(
-            Proposal,
-            present_candidates(sources, present, firsts, on_present),
-            absent_candidates(sources, absent, overlap, on_absent, self.vocabulary.lexicon),
+        return scored_proposals(
+            len(sources.windows),
+            (present, present_candidates(sources, present, firsts, on_present)),
+            (
+                absent,
+                absent_candidates(sources, absent, overlap, on_absent, self.vocabulary.lexicon),
+            ),
+            self.decoding,
+            topics,
         )
 
     def _candidate_sources(
         self, sources: Sources, width: int, heartbeat: Callable[[], None]
-    ) -> list[CandidateSource]:
-        """Every source of candidates that this model has, each having read the batch."""
+    ) -> tuple[list[CandidateSource], Topics | None]:
+        """Every source of candidates that this model has, each having read the batch.
+
+        With towers and a span head it also knows the windows' topics.
+        """
         backend, vocabulary, decoding = self.backend, self.vocabulary, self.decoding
         encoding, size = backend.encode(sources.batch), len(sources.windows)
         plans = plans_for(self.architecture, decoding.depth)
@@ -109,18 +110,20 @@ class Proposer:
         if spans and vocabulary.tokeniser.version > 1:
             candidate_sources.append(NameSource(sources))
         if vocabulary.towers is None:
-            return [*candidate_sources, FixedHeadSource(sources, encoding, vocabulary)]
+            return [*candidate_sources, FixedHeadSource(sources, encoding, vocabulary)], None
         towers, phrase_vectors = vocabulary.towers, PhraseVectors(vocabulary.towers)
         words = towers.weigh(bags_of(sources.windows))
         candidate_sources.append(BankSource(towers, towers.pooled(words), phrase_vectors))
-        if spans:
-            support = WordSupport(towers.words, words)
-            candidate_sources.append(
-                RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors, support)
-            )
-        if spans and towers.by_word:
+        if not spans:
+            return candidate_sources, None
+        candidate_sources.append(
+            RelativeSource(sources, spans, towers, self._bank_by_roots, phrase_vectors)
+        )
+        if towers.by_word:
             candidate_sources.append(AssociationSource(towers, words, spans))
-        return candidate_sources
+        return candidate_sources, Topics(
+            sources, spans.proposed, words, towers.words, phrase_vectors
+        )
 
     @cached_property
     def _bank_by_roots(self) -> HashIndex:

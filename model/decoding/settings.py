@@ -70,7 +70,7 @@ class Ranker(BaseModel):
 
     def inputs(self, candidates: Candidates) -> NDArray[np.float32]:
         """[candidates, evidence]: the evidence that this ranker reads, in its own order."""
-        return candidates.evidence.take(_columns(self.evidence, candidates.names), axis=1)
+        return candidates.evidence[:, _columns(self.evidence, candidates.names)]
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:
@@ -87,7 +87,7 @@ class Decoding(BaseModel):
     depth: int = Field(ge=1)
     give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool
-    # A weak absent phrase is returned by default only if it lies this near the record's vector.
+    # A weak absent phrase is returned by default only if it lies this near the record's topic.
     least_cosine: float = -1
     present: Ranker = Ranker()
     absent: Ranker = Ranker()

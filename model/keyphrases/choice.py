@@ -8,10 +8,11 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Protocol
 
+from model.decoding.proposals import SCORE_DECIMALS
 from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
 from model.keyphrases.names import Names, Stretch
-from model.keyphrases.ranking import SCORE_DECIMALS, PhraseScores
+from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
 from model.keyphrases.spelling import Speller
 from model.record import FieldName
@@ -146,7 +147,7 @@ class Chooser:
         """
         if not self._vocabulary.towers:
             return False
-        if phrase.stems in self._scores.off_topic or self._has_roots_of(phrase.text):
+        if phrase.stems not in self._scores.on_topic or self._has_roots_of(phrase.text):
             return True
         names = filter(str.istitle, self._vocabulary.tokeniser.split(phrase.text))
         return not all(map(self._has_roots_of, names))

@@ -50,10 +50,10 @@ class WordTable:
         return unit((factors[:, None, :] @ vectors)[:, 0])
 
     def cosines(self, rows: Ints, other_rows: Ints) -> Floats:
-        """From [n, a] and [n, b] rows to the [n, a, b] cosines of their words, and 0 for -1."""
-        some, others = (self.rounded.take(r, axis=0).astype(np.float32) for r in (rows, other_rows))
-        scales = self._unit_scales[rows][..., None] * self._unit_scales[other_rows][:, None]
-        cosines: Floats = some @ others.mT * scales
+        """From [n] and [n, width] rows to the [n, width] cosines of their words, and 0 for -1."""
+        one, others = (self.rounded.take(r, axis=0).astype(np.float32) for r in (rows, other_rows))
+        scales = self._unit_scales[rows][:, None] * self._unit_scales[other_rows]
+        cosines: Floats = np.vecdot(others, one[:, None]) * scales
         return cosines
 
     @cached_property

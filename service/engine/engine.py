@@ -104,7 +104,7 @@ class Engine:
             for number in numbers:
                 sizes = [len(window) for window in jobs[number].windows]
                 own = [next(proposals) for _ in sizes]
-                scores[number] = score_record(own, sizes, self._proposer.decoding)
+                scores[number] = score_record(own, sizes)
         return scores
 
     def present(

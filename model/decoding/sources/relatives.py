@@ -1,18 +1,17 @@
 """Phrases of the bank as relatives of the likeliest present ones."""
 
+from functools import cached_property
+
 import numpy as np
 
-from model.arrays import HashIndex, Ints, Ragged, group, values_at
+from model.arrays import Floats, HashIndex, Ints, Ragged, group, values_at
 from model.decoding.candidates import Evidence, Phrases
 from model.decoding.sources.spans import SpanSource
-from model.decoding.sources.support import WordSupport
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources
 from model.text.phrases import phrase_hashes, runs_of
 from model.towers.towers import Towers
 from model.towers.vectors import unit
-
-_LEADING_SPANS = 8
 
 
 class RelativeSource:
@@ -28,9 +27,7 @@ class RelativeSource:
         towers: Towers,
         by_roots: HashIndex,
         vectors: PhraseVectors,
-        support: WordSupport,
     ) -> None:
-        self._support = support
         self._sources, self._spans, self._towers, self._vectors = sources, spans, towers, vectors
         (best, chances), owners = spans.best, spans.proposed.owners
         lasts, lengths = sources.spans.lasts[best], sources.spans.lengths[best]
@@ -53,6 +50,7 @@ class RelativeSource:
         is_held, chances = rows >= 0, self._word_chances[rows + 1]
         in_title = is_held & sources.tokens.in_title[sources.roots.firsts[rows]]
         forms = self._by_roots.find(phrase_hashes(roots), owners)
+        vectors = self._vectors.of(phrases)
         return {
             "root_overlap": is_held.sum(1) / lengths,
             "all_roots_held": is_held.sum(1) == lengths,
@@ -62,27 +60,15 @@ class RelativeSource:
             "mean_word_chance": 2 * chances.sum(1) / lengths,
             "best_word_chance": 2 * chances.max(1),
             "other_form_chance": np.sqrt(values_at(self._form_chances, forms, 0)),
-            **self._cosines_with_best_spans(phrases),
-            "missing_word_cosine": self._support.weakest(phrases, is_missing=is_word & ~is_held),
+            "present_cosine": 2 * np.einsum("ij,ij->i", vectors, self._centres[owners]),
         }
 
-    def _cosines_with_best_spans(self, phrases: Phrases) -> Evidence:
-        """Each phrase's cosine with the mean of the best spans, and with the nearest of them."""
-        best, windows = self._spans.proposed, len(self._sources.windows)
-        vectors, owners = self._vectors.of(phrases), phrases.owners  # First, as they hold the best.
-        layout = Ragged.of(best.owners, windows)
-        spans = layout.padded(self._vectors.of(best))  # [windows, spans, size]
-        centres = unit((layout.padded(self._spans.best.chances)[:, None] @ spans)[:, 0])
-        targets = np.concatenate([centres[:, None], spans], axis=1)
-        cosines = np.empty((targets.shape[1], len(phrases)), np.float32)
-        for window, own_targets in enumerate(targets):
-            rows = np.flatnonzero(owners == window)
-            cosines[:, rows] = own_targets @ vectors.take(rows, axis=0).T
-        return {
-            "present_cosine": 2 * cosines[0],
-            "leading_span_cosine": cosines[1 : 1 + _LEADING_SPANS].max(0),
-            "any_span_cosine": cosines[1:].max(0),
-        }
+    @cached_property
+    def _centres(self) -> Floats:
+        """[windows, size]: the mean of the best spans. Made late, when their vectors are known."""
+        best = self._spans.proposed
+        weighted = self._vectors.of(best) * self._spans.best.chances[:, None]
+        return unit(Ragged.of(best.owners, len(self._sources.windows)).padded(weighted).sum(1))
 
     def _roots_of(self, phrases: Phrases) -> Ints:
         """The phrases as a table of roots, as far as the text or the bank knows them."""

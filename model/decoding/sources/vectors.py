@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats, group, rows_among
+from model.arrays import Floats, rows_among
 from model.decoding.candidates import Phrases
 from model.towers.towers import Towers
 
@@ -12,16 +12,17 @@ class PhraseVectors:
 
     def __init__(self, towers: Towers) -> None:
         self._towers = towers
-        self._phrases = Phrases.none()
+        self._phrases: Phrases | None = None
+        self._sorted_hashes = self._order = np.empty(0, np.int64)
         self._vectors = np.empty((0, towers.size), np.float32)
 
     def of(self, phrases: Phrases) -> Floats:
         """[phrases, size]: the vector of each phrase."""
         if phrases is self._phrases:
             return self._vectors
-        if len(self._phrases):
-            known = group(self._phrases.hashes)
-            if ((rows := rows_among(known.keys, phrases.hashes)) >= 0).all():
-                return self._vectors.take(known.firsts[rows], axis=0)
-        self._phrases, self._vectors = phrases, self._towers.phrase_vectors(phrases.table)
+        if ((rows := rows_among(self._sorted_hashes, phrases.hashes)) >= 0).all():
+            return self._vectors.take(self._order[rows], axis=0)
+        self._phrases, self._order = phrases, phrases.hashes.argsort()
+        self._sorted_hashes = phrases.hashes[self._order]
+        self._vectors = self._towers.phrase_vectors(phrases.table)
         return self._vectors

@@ -75,9 +75,9 @@ class Additions(nn.Module):
             np.full(count, self._new_salience, np.float32),
             np.full(count, np.median(old.phrase_salience), np.float32),
         )
-        columns = [np.concatenate([old[field], new[field]]) for field in range(len(old))]
         order = np.concatenate([old.stems, new.stems]).argsort()
-        return WordTable._make(column[order] for column in columns)
+        pairs = zip(old.arrays().values(), new.arrays().values(), strict=True)
+        return WordTable(*(np.concatenate(pair)[order] for pair in pairs))
 
 
 def vectors_of(bank: PhraseBank) -> Tensor:

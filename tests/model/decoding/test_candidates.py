@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from model.arrays import Ragged
 from model.decoding.absent import absent_phrases
 from model.decoding.candidates import Phrases, gather_evidence
 from model.decoding.present import present_candidates, present_phrases
@@ -32,9 +33,9 @@ def present(sources, *candidate_sources):
     proposed = Phrases.joined([one.proposed for one in candidate_sources])
     rows = sources.spans.phrases.find(proposed.hashes, proposed.owners)
     phrases, firsts = present_phrases(sources, rows)
-    return present_candidates(
-        sources, phrases, firsts, *gather_evidence(candidate_sources, phrases)
-    )
+    (evidence,) = gather_evidence(candidate_sources, phrases)
+    candidates = present_candidates(sources, phrases, firsts, evidence)
+    return list(map(candidates.part, Ragged.of(phrases.owners, len(sources.windows)).slices()))
 
 
 def rivalry(candidates):

@@ -18,7 +18,7 @@ DECODING = MODEL.decoding.model_copy(
 
 def chosen(scores, options=None, off_topic=(), decoding=DECODING, **texts):
     by_stems = PhraseScores({phrase_stems(text): score for text, score in scores.items()})
-    by_stems.off_topic = frozenset(map(phrase_stems, off_topic))
+    by_stems.on_topic = frozenset(by_stems) - set(map(phrase_stems, off_topic))
     options = Options(**options or {})
     chooser = Chooser(texts, tokenise(texts), by_stems, MODEL.vocabulary, options)
     return [phrase.text for phrase in chooser.phrases(decoding)]

@@ -31,12 +31,13 @@ class CandidateConcepts:
 
     def sums(self, concepts: Ints, values: NDArray[Any] | None = None) -> NDArray[Any]:
         """Adds up the values of each candidate, or without values counts its mentions."""
-        return np.bincount(self._rows[concepts], values, minlength=len(self) + 1)[:-1]
+        return np.bincount(self._rows.take(concepts), values, minlength=len(self) + 1)[:-1]
 
     def maxima(self, concepts: Ints, values: NDArray[Any]) -> Floats:
         """Gives the highest value of each candidate, and at least 0."""
         column = np.zeros(len(self) + 1, np.float32)
-        np.maximum.at(column, self._rows[concepts], values.astype(np.float32))
+        rows = self._rows.take(concepts).astype(np.int64)  # `at` is slow with any other type.
+        np.maximum.at(column, rows, values.astype(np.float32, copy=False))
         return column[:-1]
 
 
@@ -52,8 +53,9 @@ class EvidenceSource(Protocol):
 
 def log_ranks(values: NDArray[Any], last: int) -> NDArray[Any]:
     """Scales ranks from 1, for the highest value, to 0, from rank `last` on. Ties share a rank."""
-    ranks = len(values) - np.sort(values).searchsorted(values, side="right")
-    scaled: NDArray[Any] = 1 - np.log1p(np.minimum(ranks, last)) / math.log1p(last)
+    leaders = np.sort(values)[-last:]
+    ranks = len(leaders) - leaders.searchsorted(values, side="right")
+    scaled: NDArray[Any] = 1 - np.log1p(ranks) / math.log1p(last)
     return scaled
 
 

@@ -27,7 +27,7 @@ class HashTable(NamedTuple):
 
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """Gives, for every value under these keys, its key's place in `keys` and the value."""
-        likely = self.filter[keys & (len(self.filter) - 1)].nonzero()[0]
+        likely = self.filter.take(keys & (len(self.filter) - 1)).nonzero()[0]
         rows = rows_among(self.keys, keys[likely])
         owners, values = self.values.take(rows[rows >= 0])
         return likely[rows >= 0][owners], values

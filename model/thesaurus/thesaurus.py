@@ -1,7 +1,9 @@
 """A thesaurus made ready for one model, which gives records their subjects."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,15 +51,23 @@ class Ranking:
 
     def _mentions_of(self, concept: int) -> list[tuple[int, int]]:
         """Of two labels that overlap in the text, only the earlier or longer one is kept."""
-        (rows,) = (self.findings.mentioned == concept).nonzero()
-        _, firsts, lengths = self.findings.mentions
-        found = [(firsts.item(row), lengths.item(row)) for row in rows.tolist()]
         kept, end = [], 0
-        for first, length in sorted(found, key=lambda mention: (mention[0], -mention[1])):
+        for first, length in self._mentions.get(concept, ()):
             if first >= end:
                 kept.append((first, length))
                 end = first + length
         return kept
+
+    @cached_property
+    def _mentions(self) -> dict[int, list[tuple[int, int]]]:
+        """The first token and the length of each concept's mentions, earlier and longer first."""
+        _, firsts, lengths = self.findings.mentions
+        order = np.lexsort((-lengths, firsts))
+        columns = (column[order].tolist() for column in (self.findings.mentioned, firsts, lengths))
+        by_concept = defaultdict(list)
+        for concept, first, length in zip(*columns, strict=True):
+            by_concept[concept].append((first, length))
+        return by_concept
 
 
 class Thesaurus:

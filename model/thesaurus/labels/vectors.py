@@ -114,14 +114,14 @@ class VectorEvidence:
     def evidence(self, candidates: CandidateConcepts) -> ConceptEvidence:
         named, strengths = self._labels.named, self._labels.strengths
         placed, concepts = self._concepts, candidates.concepts
-        vectors = placed.vectors[concepts]
+        vectors = placed.vectors.take(concepts, axis=0)
         scores = (self._cosines[concepts] - self._mean) / self._spread
         priors = placed.priors[concepts]
         # How the towers would share out an author's choice among these candidates alone.
         chances = softmax((self._cosines[concepts] / self._temperature + priors)[None])[0]
         best = np.sort(scores)[-10:]
         to_phrases = self._phrases @ vectors.T  # [phrases, candidates]
-        to_named = placed.vectors[named] @ vectors.T  # [named, candidates]
+        to_named = placed.vectors.take(named, axis=0) @ vectors.T  # [named, candidates]
         to_named *= named[:, None] != concepts
         return {
             "similarity": scores / 3,

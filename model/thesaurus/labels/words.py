@@ -53,7 +53,9 @@ class SharedWords:
         index, concepts = self._index, candidates.concepts
         forms = index.main_forms[concepts]
         shares = self._shares(forms)
-        scores = self._uses[self._rows[index.form_words[forms]], _Use.PHRASE_SCORE]
+        scores = self._uses[:, _Use.PHRASE_SCORE].take(
+            self._rows.take(index.form_words.take(forms, axis=0))
+        )
         qualifiers = index.qualifier_forms[concepts]
         is_qualified, qualifier_shares = qualifiers >= 0, np.zeros(len(concepts), np.float32)
         if is_qualified.any():

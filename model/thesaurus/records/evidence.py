@@ -14,7 +14,6 @@ from model.thesaurus.labels.evidence import LabelEvidence
 from model.thesaurus.records.index import RecordIndex, Reliability
 from model.thesaurus.records.terms import Weighted, count_terms
 from model.thesaurus.sparse import highest
-from model.towers.vectors import unit
 
 NEIGHBOURS = 40
 PROPOSED = 30  # By each kind of neighbour, and by the regression.
@@ -103,7 +102,7 @@ class RecordEvidence:
             )
             evidence[f"{kind}_closeness"] = votes.closeness
         if self._vector is not None:
-            cosines = self._centroids(candidates, is_own) @ self._vector
+            cosines = self._centroid_cosines(candidates, is_own, self._vector)
             evidence["centroid_similarity"] = 2 * cosines * (counts > 0)
         return evidence
 
@@ -155,13 +154,16 @@ class RecordEvidence:
             "recall": (right + 0.5) / (counts + 1),
         }
 
-    def _centroids(self, candidates: CandidateConcepts, is_own: Ints) -> Floats:
-        """[candidates, size]: the mean direction of each candidate's records."""
+    def _centroid_cosines(
+        self, candidates: CandidateConcepts, is_own: Ints, vector: Floats
+    ) -> Floats:
+        """[candidates]: the cosine of `vector` with the mean of each candidate's records."""
         index = self._index
-        sums = index.vector_sums[rows_among(index.assigned, candidates.concepts)]
+        sums = index.vector_sums.take(rows_among(index.assigned, candidates.concepts), axis=0)
         if self._left_out is not None:
             sums[is_own > 0] -= index.vectors[self._left_out]
-        return unit(sums)
+        cosines: Floats = sums @ vector / np.sqrt(np.vecdot(sums, sums)).clip(min=1e-12)
+        return cosines
 
 
 def record_evidence(

@@ -29,7 +29,7 @@ class Regression(NamedTuple):
     def predict(self, record: Weighted) -> Floats:
         """[outputs]: about the probability of each concept, though not bound to 0 to 1."""
         rows = self.rows[record.ids]
-        weights = self.weights[rows[rows >= 0]].astype(np.float32)
+        weights = self.weights.take(rows[rows >= 0], axis=0).astype(np.float32)
         predictions: Floats = record.weights[rows >= 0] @ weights * self.scales + self.biases
         return predictions
 

@@ -87,7 +87,7 @@ class Decoding(BaseModel):
     depth: int = Field(ge=1)
     give_up_ratio: float = Field(1.0, ge=0)
     known_absent_only: bool
-    # A weak absent phrase is returned by default only if it lies this near the record's topic.
+    # An absent phrase is returned by default only if it lies this near the record's topic.
     least_cosine: float = -1
     present: Ranker = Ranker()
     absent: Ranker = Ranker()

@@ -11,6 +11,7 @@ from typing import Protocol
 from model.decoding.proposals import SCORE_DECIMALS
 from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
+from model.keyphrases.lookalikes import is_garbled, is_sibling
 from model.keyphrases.names import Names, Stretch
 from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
@@ -48,7 +49,7 @@ class Chooser:
         options: ChoiceOptions,
     ) -> None:
         self._tokens, self._scores, self._vocabulary = tokens, scores, vocabulary
-        self._options = options
+        self._texts, self._options = texts, options
         self._in_title = tokens.in_title
         self._title_only = list(texts) == ["title"]
         self._speller = Speller(texts, tokens, vocabulary)
@@ -79,7 +80,9 @@ class Chooser:
             for phrase in self._above(self._present_cut(decoding.present), absent_cut)
             if phrase.positions or phrase.score >= high_cut or not self._is_doubtful(phrase)
         ]
-        chosen = list(self._tidied(self._one_form_each(likely)))
+        present = [phrase for phrase in likely if phrase.positions]
+        sound = (one for one in likely if one.positions or not self._is_misleading(one, present))
+        chosen = list(self._tidied(self._one_form_each(sound)))
         missing = self._options.min_present - sum(phrase.kind == "present" for phrase in chosen)
         if missing <= 0:
             return chosen
@@ -95,7 +98,15 @@ class Chooser:
     def _is_in_text(self, stems: Stems) -> bool:
         return stems in self._scores.present or self._finder.first(stems) is not None
 
-    def _one_form_each(self, phrases: list[Phrase]) -> Iterator[Phrase]:
+    def _is_misleading(self, phrase: Phrase, present: list[Phrase]) -> bool:
+        """Whether an absent phrase is off the topic, or only looks right."""
+        return self._vocabulary.towers is not None and (
+            phrase.stems not in self._scores.on_topic
+            or is_sibling(phrase, self._texts.values())
+            or is_garbled(phrase, present, self._vocabulary.lexicon)
+        )
+
+    def _one_form_each(self, phrases: Iterator[Phrase]) -> Iterator[Phrase]:
         """Drops an absent phrase that has a better one's words, in any form or order.
 
         So "recommendation systems" never follows "recommender systems", nor "capital social"
@@ -142,12 +153,12 @@ class Chooser:
     def _is_doubtful(self, phrase: Phrase) -> bool:
         """Whether an absent phrase must reach the higher cut of present ones.
 
-        It must if it is off the record's topic; if the text has it in another form, so that it
-        adds little; or if it brings in a place or a person, which is plainly wrong unless right.
+        It must if the text has it in another form, so that it adds little; or if it brings in a
+        place or a person, which is plainly wrong unless right.
         """
         if not self._vocabulary.towers:
             return False
-        if phrase.stems not in self._scores.on_topic or self._has_roots_of(phrase.text):
+        if self._has_roots_of(phrase.text):
             return True
         names = filter(str.istitle, self._vocabulary.tokeniser.split(phrase.text))
         return not all(map(self._has_roots_of, names))

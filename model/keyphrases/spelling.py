@@ -12,6 +12,7 @@ from model.inputs.spans import is_phrase
 from model.record import FieldName
 from model.text.capitals import Capital, could_be_name, in_title_case
 from model.text.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_PARTS
+from model.text.title_names import names_in
 from model.text.tokens import Gap, Stems, Tokens
 from model.text.words import STOP_WORDS, Kind, looks_like_adjective
 from model.vocabulary.casing import in_usual_case, without_styling
@@ -75,6 +76,9 @@ class Speller:
             return min(free, key=lambda text: (sum(map(str.isupper, text)), -free[text]))
         field, start, end = places[-1]
         text, shouted = self._texts[field][start:end], self._is_shouted(field, start, end)
+        names = names_in(self._texts[field]) if field == "title" else []
+        if any(name_start <= start and end <= name_end for name_start, name_end in names):
+            return text
         capitals = self._capitals(positions[len(places) - 1], len(stems), shouted=shouted)
         if field in self._in_sentence_case and not shouted:  # Only the first word is in doubt.
             opening, space, rest = text.partition(" ")
@@ -83,8 +87,12 @@ class Speller:
         unstyled = without_styling(text, capitals, shouted=shouted)
         if unstyled.istitle() and unstyled.rpartition(" ")[2].lower() in NAME_ENDINGS:
             return unstyled  # Even where cataloguers write "Supreme court".
+        *modifiers, head = unstyled.split()
+        if len(modifiers) == 1 and head.istitle() and head.lower() in NAME_PARTS:
+            return unstyled.title() if shouted else text  # Not "mongol Empire".
         usual = self._vocabulary.usual_spelling(stems)
-        if self._vocabulary.towers and usual.lower() == text.lower() and not usual.islower():
+        is_same = usual.lower() == text.lower() and (shouted or not usual.isupper())  # Not ALICE.
+        if self._vocabulary.towers and is_same and not usual.islower():
             return usual  # A name of common words, such as "Cold War".
         return unstyled
 

@@ -13,7 +13,7 @@ from model.text.words import STOP_WORDS, Kind, folded, word_hash
 
 # Lower-case words that stand inside names: "Vincent van Gogh", "Roe v. Wade".
 _PARTICLES = frozenset(
-    "al bin da de del della der di du ibn la le v. van von".split()  # noqa: SIM905
+    "al bin da de del della der di du ibn la le upon v v. van von".split()  # noqa: SIM905
 )
 # An unknown word that ends so is a technical term, and any other is taken for a name.
 _TECHNICAL = re.compile(
@@ -129,4 +129,4 @@ def in_title_case(text: str, field: FieldName) -> bool:
         return len(words) >= _FEWEST_LONG_WORDS and len(lower) <= len(words) / 8
     # Title Case leaves a species or a preposition in lower case, but no ordinary word.
     ordinary = [word for word in lower if word in english_words() and word not in _PREPOSITIONS]
-    return len(lower) <= len(words) / 2 and len(ordinary) <= len(words) / 4
+    return len(lower) <= len(words) / 2 and (not ordinary or len(ordinary) < len(words) / 4)

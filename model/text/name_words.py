@@ -26,3 +26,9 @@ GIVEN_NAMES = frozenset(
     steven susan sylvia theodore thomas timothy tom toni wallace walt walter
     william""".split()  # noqa: SIM905
 )
+# These open a name only before a word that English lacks: "Mark Twain", "Le Corbusier".
+NAME_OPENERS = frozenset(
+    """al bill bob booth da de dean del di don du earl el faith frank grace grant guy hope iris
+    ivy jack jean joy june la las le lee les los mark max miles pat pearl ray rob rose ruby san
+    santa sterling van victor violet virginia von will""".split()  # noqa: SIM905
+)

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Flags, HashIndex, Ints
+from model.text.tokens import Stems
+from model.text.words import phrase_hash
 
 
 @dataclass
@@ -33,6 +35,14 @@ class Lexicon:
 
     def counts_of(self, hashes: Ints) -> NDArray[np.int32]:
         return self._counts_or_zeros.take(self.index.find(hashes), axis=0)
+
+    def times_listed(self, stems: Stems) -> int:
+        return int(self._counts_or_zeros[self.index.place_of(phrase_hash(stems)), self.LISTED])
+
+    def is_never_present(self, stems: Stems) -> bool:
+        """Whether training records list a phrase, but only those whose text lacks it."""
+        counts = self._counts_or_zeros[self.index.place_of(phrase_hash(stems))].tolist()
+        return bool(counts[self.LISTED] and not counts[self.LISTED_PRESENT])
 
     def spellings_of(self, hashes: Ints) -> list[str]:
         return [self.spellings[row] if row >= 0 else "" for row in self.index.find(hashes).tolist()]

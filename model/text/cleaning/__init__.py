@@ -49,6 +49,7 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         glyphs.restore_glyphs,
         ligatures.join_split_words,
         characters.simplify,
+        characters.simplify_primes,
     ]
     if field == "abstract":
         steps.append(markup.drop_section_titles)

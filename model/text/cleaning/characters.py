@@ -31,6 +31,7 @@ _AFTER_SOFT_HYPHEN = re.compile(r"[ \t]*+[\r\n]\s*+|(?<=-\xad)\u2010")
 _CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MOJIBAKE = re.compile(f"[ÂÃÄÅÎÏâï](?:(?<=[âï]){_CONTINUATION}|(?<![âï])){_CONTINUATION}")
 
+_PRIME = re.compile("\u2032(?<=[\\dNOSop].)(?=[-,])")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _MOST_MARKS = 30  # As in Unicode's stream-safe text: ordering marks takes quadratic time.
 
@@ -73,6 +74,11 @@ def _plain(character: str) -> str:
     if any(ord(character) in forms for forms in _PRESENTATION_FORMS):
         return unicodedata.normalize("NFKC", character)
     return character
+
+
+def simplify_primes(text: str) -> Iterable[Edit]:
+    """Write the primes of a chemical's locants as apostrophes, which is how they are tokenised."""
+    return () if text.isascii() else substitutions(_PRIME, text, "'")
 
 
 def compose(text: str) -> Iterator[Edit]:

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from model.text.english import english_words, is_listed
+from model.text.english import FUNCTION_WORDS, english_words, is_listed
 from model.text.language import FOREIGN_PARTICLES, identified_as_foreign, is_foreign
 from model.text.passages.evidence import Span, is_list_of_names, weigh, without_quotations
 
@@ -21,6 +21,10 @@ _SEPARATOR = re.compile(
 # These more often open a subtitle, so they part only a title that would otherwise be lost whole.
 _SUBTITLE_MARK = re.compile(r"(?:[ ]?[:;]|[ ][-–—])[ ](?![a-z])")
 _SHORTEST_TRANSLATION = 4  # In words. Foreign titles often borrow a shorter English term.
+_LONGEST_NAME = 9
+# The others are as common in some other language.
+_JOINING_WORDS = FUNCTION_WORDS - {"an", "as", "at", "for", "is", "of", "over", "to", "via", "was"}
+_NAME_WITH_PARTICLE = re.compile(r"\b(?:(?:Der?|El|L[aeo]s?|V[ao]n) ){1,2}\w+")
 _TAXON = re.compile(r"\b(?:var|subsp|ssp|spp?|nov|cv|pv)\.|[a-z] L\.")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -77,8 +81,28 @@ def _is_foreign(text: str) -> bool:
     """Whether a text is foreign, and neither a list of names nor English around a quotation."""
     if not is_foreign(without_quotations(text)) or is_list_of_names(text):
         return False
+    if _is_english_round_names(text):
+        return False
     evidence = weigh(text)
     return not evidence.is_english and (evidence.has_foreign_grammar or "'s " not in text)
+
+
+def _is_english_round_names(text: str) -> bool:
+    """Whether all but the names is English: `Diego Rivera in Detroit`, `Van Der Waals Forces`."""
+    words = _WORD.findall(text)
+    lower = {word for word in words if word.islower()}
+    rest = _WORD.findall(_NAME_WITH_PARTICLE.sub("", text))
+    if not FOREIGN_PARTICLES.isdisjoint(map(str.lower, rest)):
+        return False
+    if not lower:
+        return bool(rest) and all(map(is_listed, rest))
+    if not lower & _JOINING_WORDS:
+        return False
+    unknown = [word for word in lower if not is_listed(word)]
+    if lower & _JOINING_WORDS != {"in"}:
+        return len(unknown) <= 1 and all(map(str.isascii, unknown))
+    # German and Dutch have "in" too, but German nouns are longer than most names.
+    return not unknown and all(len(word) <= _LONGEST_NAME or is_listed(word) for word in words)
 
 
 def _is_foreign_part(part: str, parallel: bool) -> bool:
@@ -86,7 +110,10 @@ def _is_foreign_part(part: str, parallel: bool) -> bool:
         return (_is_foreign(part) or _has_foreign_words(part)) and not _may_be_name(part)
     words = _WORD.findall(part)
     unknown = [word for word in words if len(word) > 4 and not is_listed(word)]
-    return not _is_english(part) and (2 * len(unknown) > len(words) or _is_foreign(part))
+    # In "Droit et religion" a particle is all that tells; a longer part may be half English.
+    has_particle = len(words) <= _SHORTEST_TRANSLATION and not FOREIGN_PARTICLES.isdisjoint(words)
+    looks_foreign = has_particle or 2 * len(unknown) > len(words)
+    return not _is_english(part) and (looks_foreign or _is_foreign(part))
 
 
 def _has_foreign_words(part: str) -> bool:
@@ -107,4 +134,4 @@ def _may_be_name(part: str) -> bool:
     if part.isascii() and len(words) <= 3 and not FOREIGN_PARTICLES.intersection(words):
         return True
     # German capitalises its nouns too, but they are longer than most names.
-    return all(len(word) <= (3 if word.islower() else 9) for word in words)
+    return all(len(word) <= (3 if word.islower() else _LONGEST_NAME) for word in words)

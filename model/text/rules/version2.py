@@ -21,13 +21,19 @@ _TOKEN = re.compile(
     | [,.](?=[ ])                                         # and most marks
     | (?:[A-Za-z]\.){2,6}(?![^\W_]) | (?:[A-Z]\.){1,5}[A-Z]\b | Ph\.D\b\.?       # U.S., e.g.
     | (?:\d{1,2}|[NOSop])'{0,2}(?:,(?:\d{1,2}|[NOSop])'{0,2}){1,9}(?=-[^\W\d]|-\()  # 1,4-dioxane
+    | \d{1,2}(?:,\d{1,2}){1,3}\([A-Z]{1,3}\)[^\W_]{1,9}+    # 1,25(OH)2D3
+    | \((?:[A-Z][a-z]?\d?){2,4}\)\d(?:[A-Z][a-z]?\d?){1,6}\b    # (NH4)2SO4
+    | \[[A-Z][a-z]?\([\w()]{2,30}\](?:\d?[+−](?!\w))?         # [Ru(bpy)3]2+
+    | (?:t|inv|der)\([\dXY]{1,2};[\dXY]{1,2}\)                # t(9;22), a translocation
+    | 9/11\b(?!/)
     | [A-Z]\x01(?=[a-z]{3})                               # E.coli
     | \d'(?=-[^\W\d])                                     # 3'-UTR
     | \d{1,3}(?:,\d{3}){1,5}\b                            # 10,000
     | \((?:[RSEZ+\-−±]|\d[RSEZ])\)(?=-[^\W\d])            # (R)-limonene
     | \[\d{1,3}m?[A-Z][a-z]?\][^\W_]{2,32}+               # [18F]FDG
     | O\d{1,3}:[HK]\d{1,2}\b                              # O157:H7
-    | [Pp]oly\([^\W_][\w ,'\-]{0,38}\)[^\W_]{0,20}        # poly(lactic acid)
+    | (?i:poly|mono|di|bis|tris?|tetra(?:kis)?)
+      \([^\W_][\w ,'\-]{0,38}\)[^\W_]{0,20}               # poly(lactic acid), di(2-ethylhexyl)
     | (?:(?<![\w.])\.(?=NET\b))?
       [^\W_]{1,64}+
       (?:
@@ -51,6 +57,7 @@ _TOKEN = re.compile(
 _ABBREVIATIONS = frozenset(
     "v vs St Ste Mt Ft Dr Mr Mrs Ms Prof Rev sp spp ssp subsp var cv pv".split()  # noqa: SIM905
 )
+_COMPANIES = frozenset({"Co", "Corp", "Inc", "Ltd"})
 # A full stop with a letter right after it, or one after a word of up to five letters.
 _DOUBTFUL_DOT = re.compile(
     r"\.(?<=[^\W_]\.)(?:(?=[^\W\d_])|(?<![a-z]{4}\.)(?= \w)|(?<=subsp\.)(?= \w))"
@@ -114,6 +121,8 @@ def _marked_dot(match: re.Match[str]) -> str:
         return _DOT if _is_dotted_name(word, following) else "."
     if len(word) == 1 and word.isupper() and between != ".":
         return _DOT if _is_initial(previous + between.strip(), following + next_dot) else "."
+    if word in _COMPANIES:  # Anywhere but in the name of a case, its stop may end a sentence.
+        return _DOT if following in ("v", "vs") else "."
     # "Bacillus sp. The strain ..." ends a sentence, and "St. Louis" does not.
     ends_sentence = following.istitle() and word.startswith("s")
     return _DOT if word in _ABBREVIATIONS and not ends_sentence else "."
@@ -189,7 +198,8 @@ def kind_of(token: str) -> Kind:
         return Kind.PREFIX
     if token[0].isdigit() and not token.strip("0123456789,'"):
         return Kind.INTEGER
-    if _is_acronym(token) or (token[0] in "(." and len(token) > 2):  # NO, (R), .NET
+    opens_on_mark = token[0] in "([." and len(token) > 2 and token not in words.PLACEHOLDERS
+    if _is_acronym(token) or opens_on_mark:  # NO, (R), [18F]FDG, .NET
         return Kind.WORD
     return words.kind_of(token)
 

@@ -49,11 +49,14 @@ def test_min_present_fills_the_own_choice(options, expected):
     [
         ("marine biology", 0.1, False, True),
         ("marine biology", 0.1, True, False),
-        ("marine biology", 0.3, True, True),
+        ("marine biology", 0.3, True, False),
+        ("polar science", 0.3, False, True),
         ("polar science", 0.1, False, False),  # The text has it in another form.
     ],
 )
-def test_a_doubtful_absent_phrase_needs_a_high_score(phrase, score, off_topic, given):
+def test_an_absent_phrase_must_be_on_the_topic_and_if_doubtful_score_high(
+    phrase, score, off_topic, given
+):
     texts = {"abstract": "We study polarity science on the reef."}
     found = chosen({"reef": 0.5, phrase: score}, off_topic=[phrase] * off_topic, **texts)
     assert (phrase in found) == given
@@ -112,6 +115,8 @@ def test_min_present_may_ask_for_nothing():
         ("Rohe", "Mies van der Rohe", "The chairs of Mies van der Rohe."),
         ("Gulf", "Gulf of Mexico", "Oil spread in the Gulf of Mexico."),
         ("Dead", "Day of the Dead", "Families keep the Day of the Dead."),
+        ("Tyne", "Newcastle upon Tyne", "Ships left Newcastle upon Tyne."),
+        ("Stevenson", "Donoghue v Stevenson", "We read Donoghue v Stevenson."),
         ("Fury", "Sound and the Fury", "We read The Sound and the Fury aloud."),
     ],
 )
@@ -147,9 +152,10 @@ def test_a_part_that_also_stands_alone_stays():
     [
         ({"title": "Novels Of Jennifer Egan"}, "Jennifer Egan"),
         ({"title": "Kipling and the Empire"}, "Kipling"),
+        ({"title": "Labour Party policy under Blair"}, "Labour Party"),
+        ({"title": "Max Pooling for Images"}, "max"),
         ({"title": "Floods Of The Zambezi River Delta"}, "Zambezi River"),
         ({"title": "The Poetry of Robert Frost"}, "Robert Frost"),
-        ({"title": "The Poetry of Robert Frost"}, "Frost"),
         ({"title": "Ezra Pound Studies Today"}, "Ezra Pound studies"),
         ({"title": "Letters to John: Frost and Snow"}, "frost"),
         ({"title": "Jane Austen's Novels"}, "novels"),
@@ -204,6 +210,13 @@ def test_exclusion_takes_the_forms_of_a_word_and_no_other(excluded, gone):
             "In Their Eyes Were Watching God, a voice.",
             "Their Eyes Were Watching God",
         ),
+        ("Theresa", "We ask why Theresa May resigned.", "Theresa May"),
+        ("Paris", "It met in Paris May 1968.", "Paris"),
+        ("Room", "We read A Room of One's Own aloud.", "Room of One's Own"),
+        ("Nothingness", "We read Sartre's Being and Nothingness.", "Being and Nothingness"),
+        ("Wind", "Gone with the Wind sold. We read Gone with the Wind.", "Gone with the Wind"),
+        ("Wind", "The kite was Gone with the Wind.", "Wind"),
+        ("Muslims", "On Muslims in Europe. We count Muslims in Europe.", "Muslims"),
         ("Hurston", "We read Hurston and Achebe.", "Hurston"),
         ("Pride", "We read Pride and Prejudice, and we march at Pride.", "Pride"),
         ("Sudan", "Farms fail in Sudan We ask why.", "Sudan"),
@@ -224,6 +237,23 @@ def test_the_title_of_a_work_stands_in_for_its_part(part, abstract, expected):
 )
 def test_a_name_in_a_title_alone_keeps_its_capitals(title, name):
     assert chosen({name: 0.5}, title=title) == [name]
+
+
+@pytest.mark.parametrize(
+    ("title", "part", "name"),
+    [
+        ("The Poetry of Robert Frost", "Frost", "Robert Frost"),
+        ("The Fiction of Alice Walker", "Alice", "Alice Walker"),
+        ("The Speeches of Bill Clinton", "Clinton", "Bill Clinton"),
+        ("The Houses of Le Corbusier", "Corbusier", "Le Corbusier"),
+        ("The Letters of Simón Bolívar", "Bolívar", "Simón Bolívar"),
+        ("Banks in the Great Depression", "depression", "Great Depression"),
+        ("Wages After the Little Ice Age", "ice age", "Little Ice Age"),
+        ("Voting in Turkey", "Turkey", "Turkey"),
+    ],
+)
+def test_its_words_show_a_name_in_title_case(title, part, name):
+    assert chosen({part: 0.5}, title=title) == [name]
 
 
 def test_min_present_takes_a_likely_longer_phrase_before_an_unlikely_word():

@@ -45,6 +45,32 @@ def test_a_translation_goes_wherever_it_stands(foreign):
     assert read(foreign) == ""
 
 
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Diego Rivera in Detroit",
+        "Martin Heidegger on Hölderlin",
+        "El Greco in Toledo",
+        "Las Casas on slavery",
+        "Van Der Waals Forces",
+    ],
+)
+def test_a_title_of_names_is_english_by_its_other_words(title):
+    assert read(title, "title") == title
+
+
+@pytest.mark.parametrize(
+    ("title", "english"),
+    [
+        ("La scuola in Italia", ""),
+        ("Die Kirchen in Messukylä", ""),
+        ("Droit et religion = Law and religion", "Law and religion"),
+    ],
+)
+def test_a_short_foreign_title_still_goes(title, english):
+    assert read(title, "title") == english
+
+
 def test_several_translations_go():
     first, *others = TRANSLATIONS.values()
     assert read(" ".join([first, ABSTRACT, *others])) == ABSTRACT

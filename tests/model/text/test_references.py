@@ -37,7 +37,7 @@ STYLES = {
         "David Dunn. 2002. Union drives and night work. Example Press.",
     ],
 }
-HEADINGS = ["References", "REFERENCES", "7. References", "Bibliography", "Works Cited:"]
+HEADINGS = ["References", "REFERENCES", "7. References", "Bibliography", "Works Cited:", "Endnotes"]
 LATER_PARTS = [
     "Appendix A\nWe list the questions that were put to each worker.",
     "Chapter 2\nNight work grew after 1990 (Abel, 2000). Abel et al. (2001) say that it pays.",

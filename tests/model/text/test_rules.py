@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model.inputs.spans import is_phrase
+from model.text.cleaning import clean
 from model.text.tokens import LATEST, PhraseFinder, tokeniser
 
 key = LATEST.phrase_key
@@ -16,7 +17,8 @@ key = LATEST.phrase_key
     "name",
     """1,4 2',3' N,N Cr(VI) Fe(III) Ca(OH)2 NAD(P)H benzo[a]pyrene SU(2) 25(OH)D 501(c)(3) PM2.5
     Nav1.7 H.264 B.1.1.7 802.11n Node.js ASP.NET .NET data.table U.S. U.S.A Ph.D. read_csv O'Brien
-    Pt(111) [18F]FDG O157:H7 Qur'an C++11 10,000""".split(),  # noqa: SIM905
+    Pt(111) [18F]FDG O157:H7 Qur'an C++11 10,000 1,25(OH)2D3 (NH4)2SO4 [Ru(bpy)3]2+ t(9;22)
+    di(2-ethylhexyl) 9/11""".split(),  # noqa: SIM905
 )
 def test_punctuation_inside_a_name_stays_in_its_token(name):
     assert LATEST.split(f"with {name}-based work") == ["with", name, "based", "work"]
@@ -34,6 +36,9 @@ def test_punctuation_inside_a_name_stays_in_its_token(name):
         ("'neural networks' are", "'|neural|networks|'|are"),
         ("Graves' disease", "Graves'|disease"),
         ("George W. Bush v. Gore", "George|W.|Bush|v.|Gore"),
+        ("Times Co. v. Sullivan", "Times|Co.|v.|Sullivan"),
+        ("by Acme Inc. Sales fell", "by|Acme|Inc|.|Sales|fell"),
+        ("on 9/11/2001", "on|9|/|11|/|2001"),
         ("E.coli in St. Louis", "E.|coli|in|St.|Louis"),
     ],
 )
@@ -47,6 +52,11 @@ def test_context_decides_whose_a_mark_is(text, tokens):
 )
 def test_names_are_phrases(text):
     assert is_phrase(text)
+
+
+@pytest.mark.parametrize("formula", ["[18F]FDG", "[Ru(bpy)3]2+", "(NH4)2SO4", "4,4\u2032-DDT"])
+def test_formulas_are_phrases(formula):
+    assert is_phrase(clean(formula, "title").text)
 
 
 @pytest.mark.parametrize("text", ["T. S.", "v. Wade", "e.g.", "1,4", "don't", "peat\nbogs"])

@@ -15,10 +15,10 @@ from model.text.words import STOP_WORDS, Kind, folded, word_hash
 _PARTICLES = frozenset(
     "al bin da de del della der di du ibn la le upon v v. van von".split()  # noqa: SIM905
 )
-# An unknown word that ends so is a technical term, and any other is taken for a name.
+# An unknown word that ends so is a term, and any other is taken for a name.
 _TECHNICAL = re.compile(
     r"(ation|ity|ism|ogy|graphy|metry|pathy|[oy]sis|itis|emia|ase|ous|ical|cyte|oid"
-    r"|\w{7}(?:ane|ate|ene|ide|ine|ol|ose))s?$"
+    r"|\w{4}(?:hood|ship|(?:ed|ess|i|ish|ive|ous)ness)|\w{7}(?:ane|ate|ene|ide|ine|ol|ose))s?$"
 )
 _PREPOSITIONS = STOP_WORDS | FUNCTION_WORDS
 _SAMPLE_CHARACTERS, _FEWEST_LONG_WORDS = 500, 15

@@ -14,9 +14,13 @@ from model.text.words import STOP_WORDS, folded
 NAMES_FILE = Path(__file__).with_name("names.txt")
 
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]++(?![-\w])"
+_NO_STOP = r"(?!(?:And|As|At|By|For|From|In|On|Through|To|With)\b)"
 _PAIR = re.compile(rf"\b({_CAPITALISED}) (?=({_CAPITALISED}))")
 # The word after one of these is taken for a place if it may be one: "in Turkey", "in Guinea".
 _AFTER_PREPOSITION = re.compile(rf"\b(?i:in|from|across) ({_CAPITALISED})(?! [A-Z])")
+# Only a work's title can open with an article after a possessive: "Walker's The Color Purple".
+_NEXT_WORD = rf" (?:of |of the |and the )?{_NO_STOP}{_CAPITALISED}"
+_AFTER_AUTHOR = re.compile(rf"(?:'s|s') (?:The|An?) ({_CAPITALISED}(?:{_NEXT_WORD})*)")
 _LONGEST_TITLE = 1000  # In characters. Nothing longer is searched, or kept in the cache.
 
 
@@ -29,7 +33,8 @@ def names_in(title: str) -> list[tuple[int, int]]:
 def _names_in(title: str) -> list[tuple[int, int]]:
     listed = [name.span() for name in _listed_names().finditer(title)]
     places = [word.span(1) for word in _AFTER_PREPOSITION.finditer(title) if place_of(word[1])]
-    return [*listed, *_people(title), *places]
+    works = [work.span(1) for work in _AFTER_AUTHOR.finditer(title)]
+    return [*works, *listed, *_people(title), *places]
 
 
 def _people(title: str) -> Iterator[tuple[int, int]]:

@@ -154,6 +154,8 @@ def test_a_part_that_also_stands_alone_stays():
         ({"title": "Kipling and the Empire"}, "Kipling"),
         ({"title": "Labour Party policy under Blair"}, "Labour Party"),
         ({"title": "Max Pooling for Images"}, "max"),
+        ({"title": "Sisterhood And Belatedness"}, "sisterhood"),
+        ({"title": "Sisterhood And Belatedness"}, "belatedness"),
         ({"title": "Floods Of The Zambezi River Delta"}, "Zambezi River"),
         ({"title": "The Poetry of Robert Frost"}, "Robert Frost"),
         ({"title": "Ezra Pound Studies Today"}, "Ezra Pound studies"),
@@ -250,6 +252,8 @@ def test_a_name_in_a_title_alone_keeps_its_capitals(title, name):
         ("Banks in the Great Depression", "depression", "Great Depression"),
         ("Wages After the Little Ice Age", "ice age", "Little Ice Age"),
         ("Voting in Turkey", "Turkey", "Turkey"),
+        ("Faith in Alice Walker's The Color Purple", "purple", "Color Purple"),
+        ("Wharton's The House of Mirth As Satire", "house", "House of Mirth"),
     ],
 )
 def test_its_words_show_a_name_in_title_case(title, part, name):

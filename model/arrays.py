@@ -94,6 +94,13 @@ class Groups(NamedTuple):
         """The group that has each hash and owner, or -1 where there is none."""
         return rows_among(self.keys, hashes + owners)
 
+    def find_words(self, table: Ints, owners: Ints) -> Ints:
+        """`find` for a table of phrases, each with its owner. The padding gets -1 unsearched."""
+        cells = np.flatnonzero(table != 0)
+        found = np.full(table.shape, -1)
+        found.put(cells, self.find(table.take(cells), owners.take(cells // table.shape[1])))
+        return found
+
     def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Sums `values`, one for each item, within each group."""
         return np.bincount(self.of, values).astype(np.float64, copy=False)
@@ -143,7 +150,7 @@ class HashIndex:
         """The place of a single hash, or -1. It is far quicker than `find` on an array of one."""
         place = self._places.item(one_hash % len(self._places))
         if place == _SHARED_SLOT:
-            return int(self.find(np.array([one_hash])).item())
+            place = self._order.item(min(self._sorted.searchsorted(one_hash), len(self._order) - 1))
         return place if len(self._hashes) and self._hashes.item(place) == one_hash else -1
 
     def _slots_of(self, hashes: Ints) -> Ints:

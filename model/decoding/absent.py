@@ -23,9 +23,8 @@ def absent_phrases(sources: Sources, proposed: Phrases) -> tuple[Phrases, Floats
     phrases = proposed[_has_words(sources)[proposed.owners]]
     once = group(phrases.hashes, phrases.owners).firsts
     phrases = phrases[once[phrases.owners[once].argsort(kind="stable")]]
-    is_word = phrases.table != 0
-    is_in_text = is_word & (sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0)
-    overlap = is_in_text.sum(1) / is_word.sum(1)
+    is_in_text = sources.stems.find_words(phrases.table, phrases.owners) >= 0
+    overlap = is_in_text.sum(1) / (phrases.table != 0).sum(1)
     absent = ~_in_the_text(sources, phrases, doubtful=overlap == 1)
     return phrases[absent], overlap[absent]
 

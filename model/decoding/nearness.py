@@ -69,7 +69,7 @@ class Topics:
         heaviest = (-weights).argsort(kind="stable")[:, :_KEY_WORDS]
         key_rows = np.take_along_axis(np.where(weights > 0, rows, -1), heaviest, axis=1)
 
-        is_held = self.sources.stems.find(phrases.table, phrases.owners[:, None]) >= 0
+        is_held = self.sources.stems.find_words(phrases.table, phrases.owners) >= 0
         is_missing = (phrases.table != 0) & ~is_held
         owners = phrases.owners[is_missing.nonzero()[0]]
         missing_rows = self.word_table.find(phrases.table[is_missing])

@@ -22,6 +22,8 @@ _TECHNICAL = re.compile(
 )
 _PREPOSITIONS = STOP_WORDS | FUNCTION_WORDS
 _SAMPLE_CHARACTERS, _FEWEST_LONG_WORDS = 500, 15
+# Twelve long words in lower case: more than an eighth of all that a sample has room for.
+_PLAIN_PROSE = re.compile(r"(?>.*? [a-z]\S{4}){12}")
 _SENTENCE_ENDS = frozenset(".?!:—•")
 
 
@@ -123,6 +125,8 @@ def in_title_case(text: str, field: FieldName) -> bool:
     """
     if field != "title":
         text = text[max(0, (len(text) - _SAMPLE_CHARACTERS) // 2) :][:_SAMPLE_CHARACTERS]
+        if _PLAIN_PROSE.match(text):
+            return False
     words = [word for word in text.split()[1:] if len(word) > 4]
     lower = [word for word in words if word[0].islower()]
     if field != "title":

@@ -44,9 +44,8 @@ class RelativeSource:
 
     def evidence(self, phrases: Phrases) -> Evidence:
         sources, owners, roots = self._sources, phrases.owners, self._roots_of(phrases)
-        is_word = phrases.table != 0
-        lengths = is_word.sum(1)
-        rows = np.where(is_word, sources.roots.find(roots, owners[:, None]), -1)
+        lengths = (phrases.table != 0).sum(1)
+        rows = sources.roots.find_words(roots, owners)
         is_held, chances = rows >= 0, self._word_chances[rows + 1]
         in_title = is_held & sources.tokens.in_title[sources.roots.firsts[rows]]
         forms = self._by_roots.find(phrase_hashes(roots), owners)
@@ -73,9 +72,9 @@ class RelativeSource:
     def _roots_of(self, phrases: Phrases) -> Ints:
         """The phrases as a table of roots, as far as the text or the bank knows them."""
         sources, bank = self._sources, self._towers.bank
-        words = sources.stems.find(phrases.table, phrases.owners[:, None])
+        words = sources.stems.find_words(phrases.table, phrases.owners)
         in_text = sources.tokens.roots[sources.stems.firsts[words]]
-        roots: Ints = np.where(words >= 0, in_text, phrases.table) * (phrases.table != 0)
+        roots: Ints = np.where(words >= 0, in_text, phrases.table)
         ids = bank.index.find(phrases.hashes)
         roots[ids >= 0] = bank.roots[ids[ids >= 0]]
         return roots

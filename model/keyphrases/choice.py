@@ -11,7 +11,7 @@ from typing import Protocol
 from model.decoding.proposals import SCORE_DECIMALS
 from model.decoding.settings import LEADERS, Decoding, Ranker
 from model.keyphrases.exclusion import exclusions
-from model.keyphrases.lookalikes import is_garbled, is_sibling
+from model.keyphrases.lookalikes import is_garbled, is_namesake, is_sibling
 from model.keyphrases.names import Names, Stretch
 from model.keyphrases.ranking import PhraseScores
 from model.keyphrases.selection import Phrase, distinct, is_lone_adjective, without_redundant
@@ -103,6 +103,7 @@ class Chooser:
         return self._vocabulary.towers is not None and (
             phrase.stems not in self._scores.on_topic
             or is_sibling(phrase, self._texts.values())
+            or is_namesake(phrase, self._texts.get("title", ""))
             or is_garbled(phrase, present, self._vocabulary.lexicon)
         )
 
@@ -160,7 +161,8 @@ class Chooser:
             return False
         if self._has_roots_of(phrase.text):
             return True
-        names = filter(str.istitle, self._vocabulary.tokeniser.split(phrase.text))
+        words = self._vocabulary.tokeniser.split(phrase.text)
+        names = (word for word in words if word.removesuffix("'s").istitle())
         return not all(map(self._has_roots_of, names))
 
     def _has_roots_of(self, text: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from model.keyphrases.selection import Phrase
+from model.text.title_names import people_in
+from model.text.words import folded
 from model.vocabulary.lexicon import Lexicon
 
 _LABEL = r"(?:[ -]?(\d{1,2})|[ -]([A-Z]|[IVX]{2,4}))\b"
@@ -14,12 +16,22 @@ _LEAST_SIMILARITY = 0.8  # Of two spellings. One letter in five may differ.
 
 def is_sibling(phrase: Phrase, texts: Collection[str]) -> bool:
     """Whether the record numbers or letters a thing otherwise: "type 2" where it has "type 1"."""
-    for word, *label in _LABELLED_WORD.findall(phrase.text):
+    for word, *label in _LABELLED_WORD.findall(phrase.text.upper()):
         labelled = re.compile(rf"\b(?i:{word}){_LABEL}")
         in_record = {found for text in texts for found in labelled.findall(text)}
         if in_record and tuple(label) not in in_record:
             return True
     return False
+
+
+def is_namesake(phrase: Phrase, title: str) -> bool:
+    """Whether a phrase takes only half the name of a person in the title.
+
+    So are "Hannah Arendt" for Hannah Höch, and "Nash equilibrium" for Paul Nash.
+    """
+    words = set(map(folded, phrase.text.split()))
+    names = (set(map(folded, title[start:end].split())) for start, end in people_in(title))
+    return any(len(name & words) == 1 for name in names)
 
 
 def is_garbled(phrase: Phrase, present: Iterable[Phrase], lexicon: Lexicon) -> bool:

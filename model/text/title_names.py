@@ -34,12 +34,15 @@ def _names_in(title: str) -> list[tuple[int, int]]:
     listed = [name.span() for name in _listed_names().finditer(title)]
     places = [word.span(1) for word in _AFTER_PREPOSITION.finditer(title) if place_of(word[1])]
     works = [work.span(1) for work in _AFTER_AUTHOR.finditer(title)]
-    return [*works, *listed, *_people(title), *places]
+    return [*works, *listed, *people_in(title), *places]
 
 
-def _people(title: str) -> Iterator[tuple[int, int]]:
-    """A given name opens one before any word, and a word like "Bill" before an unknown word."""
-    for pair in _PAIR.finditer(title):
+def people_in(title: str) -> Iterator[tuple[int, int]]:
+    """The start and the end of each person's name.
+
+    A given name opens one before any word, and a word like "Bill" before an unknown word.
+    """
+    for pair in _PAIR.finditer(title, endpos=_LONGEST_TITLE):
         first, second = folded(pair[1]), pair[2].lower()
         is_name = first in GIVEN_NAMES or (first in NAME_OPENERS and could_be_name(second))
         if is_name and second not in STOP_WORDS:

@@ -76,11 +76,14 @@ def test_an_absent_phrase_does_not_repeat_a_better_one_in_another_order():
         ("We read novels from Quebec.", 0.1, True),
     ],
 )
-def test_an_absent_phrase_that_brings_in_a_name_is_doubtful(abstract, score, given, monkeypatch):
-    spellings = {phrase_stems(text): text for text in ("novels", "Quebec literature")}
+@pytest.mark.parametrize("absent", ["Quebec literature", "Quebec's literature"])
+def test_an_absent_phrase_that_brings_in_a_name_is_doubtful(
+    absent, abstract, score, given, monkeypatch
+):
+    spellings = {phrase_stems(text): text for text in ("novels", absent)}
     monkeypatch.setattr(Speller, "spell", lambda _, stems, __: spellings[stems])
-    found = chosen({"novels": 0.5, "Quebec literature": score}, abstract=abstract)
-    assert ("Quebec literature" in found) == given
+    found = chosen({"novels": 0.5, absent: score}, abstract=abstract)
+    assert (absent in found) == given
 
 
 @pytest.mark.parametrize(

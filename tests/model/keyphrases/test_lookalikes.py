@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from model.keyphrases.lookalikes import is_garbled, is_sibling
+from model.keyphrases.lookalikes import is_garbled, is_namesake, is_sibling
 from model.keyphrases.selection import Phrase
 from model.text.phrases import phrase_hashes, table_of
 from model.vocabulary.lexicon import Lexicon
@@ -34,6 +34,7 @@ def phrase(text):
     [
         ("type 2 diabetes", "Type 1 diabetes in children", True),
         ("hepatitis C virus", "Hepatitis B vaccination", True),
+        ("generation z", "Generation X at work", True),
         ("CD8+ T cells", "We count CD4+ cells.", True),
         ("hepatitis C virus", "We test for hepatitis B and hepatitis C.", False),
         ("COVID-19", "The coronavirus spread.", False),
@@ -42,6 +43,20 @@ def phrase(text):
 )
 def test_a_sibling_has_another_number_or_letter(absent, text, expected):
     assert is_sibling(phrase(absent), [text]) == expected
+
+
+@pytest.mark.parametrize(
+    ("absent", "title", "expected"),
+    [
+        ("Hannah Arendt", "Hannah Höch", True),
+        ("Nash equilibrium", "The landscapes of Paul Nash", True),
+        ("Nash equilibrium", "Computing Nash points", False),
+        ("Hannah Arendt's politics", "Reading Hannah Arendt", False),
+        ("photomontage", "Hannah Höch", False),
+    ],
+)
+def test_a_namesake_has_half_of_a_person_s_name(absent, title, expected):
+    assert is_namesake(phrase(absent), title) == expected
 
 
 @pytest.mark.parametrize("absent", COUNTS)

@@ -8,7 +8,7 @@ from model.record import FieldName
 from model.text.capitals import Capital, could_be_name, in_title_case, name_links
 from model.text.phrases import LONGEST_PHRASE
 from model.text.places import place_of
-from model.text.title_names import names_in
+from model.text.title_names import STATUTE, names_in
 from model.text.tokens import Gap, Tokens
 from model.text.words import STOP_WORDS
 from model.vocabulary.vocabulary import Vocabulary
@@ -55,12 +55,10 @@ class Names:
         if self._capitals[first] < Capital.STYLED:
             return None
         field, start, end = self._tokens.place(first, length)
-        text, split = self._texts[field], self._vocabulary.tokeniser.split
         for name_start, name_end in self._names_near(field, start, end):
             if name_start <= start and end <= name_end:
-                opening = first - len(split(text[name_start:start]))
-                size = len(split(text[name_start:name_end]))
-                return (opening, opening + size) if length < size <= LONGEST_PHRASE else None
+                opening, closing = self._tokens.within(field, name_start, name_end)
+                return (opening, closing) if length < closing - opening <= LONGEST_PHRASE else None
         return None
 
     def _names_near(self, field: FieldName, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -71,6 +69,7 @@ class Names:
         if in_title_case(text, field):
             return
         near = max(0, start - _CONTEXT), end + _CONTEXT
+        yield from (statute.span(1) for statute in STATUTE.finditer(text, *near))
         for run in _CAPITALISED_RUN.finditer(text, *near):
             if self._is_title(run):
                 yield run.span(2)

@@ -8,8 +8,9 @@ NAME_PARTS = frozenset(
 )
 # These do so only as its last word: "Boston College", but "Chinese college students".
 NAME_ENDINGS = frozenset(
-    """academy canal canyon cathedral church college court desert dynasty institute museum party
-    peninsula plateau reformation renaissance revolution strait treaty""".split()  # noqa: SIM905
+    """academy canal canyon cathedral church college congress court desert dynasty harbor harbour
+    institute museum party peninsula plateau reformation renaissance revolution strait
+    treaty""".split()  # noqa: SIM905
 )
 # The word after a given name is a surname, however common it is otherwise: "Robert Frost". Names
 # that are as often words or places, such as Mark and Virginia, are left out.
@@ -23,7 +24,7 @@ GIVEN_NAMES = frozenset(
     katherine kenneth laura leonard lewis linda lucy malcolm margaret maria marianne martha martin
     mary matthew michael nancy nathaniel nicholas oliver oscar patricia patrick paul peter philip
     rachel ralph raymond rebecca richard robert roger ronald ruth samuel sarah simon stanley stephen
-    steven susan sylvia theodore thomas timothy tom toni wallace walt walter
+    steven susan sylvia ted theodore thomas timothy tom toni wallace walt walter
     william""".split()  # noqa: SIM905
 )
 # These open a name only before a word that English lacks: "Mark Twain", "Le Corbusier".
@@ -31,4 +32,15 @@ NAME_OPENERS = frozenset(
     """al bill bob booth da de dean del di don du earl el faith frank grace grant guy hope iris
     ivy jack jean joy june la las le lee les los mark max miles pat pearl ray rob rose ruby san
     santa sterling van victor violet virginia von will""".split()  # noqa: SIM905
+)
+# A Roman numeral after one of these is no initial: "Elizabeth I".
+MONARCHS = frozenset(
+    """alexander catherine charles constantine darius edward elizabeth ferdinand francis frederick
+    george gregory henry isabella james justinian leo leopold louis mary maximilian napoleon
+    nicholas otto peter philip pius richard wilhelm william""".split()  # noqa: SIM905
+)
+# Common words that are surnames in the possessive: "Young's modulus", "Bell's palsy".
+EPONYMS = frozenset(
+    """bell black brown cook down fisher gray green hill little mill pick pope
+    smith still swift taylor white wood young""".split()  # noqa: SIM905
 )

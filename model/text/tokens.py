@@ -96,6 +96,13 @@ class Tokens:
             end = self.table.item(first + length - 1, -1)
         return FIELD_NAMES[field], start, end
 
+    def within(self, field: FieldName, start: int, end: int) -> tuple[int, int]:
+        """The first token that starts in this part of a field, and the one after the last."""
+        in_field = self.table[:, _Column.FIELD] == FIELD_NAMES.index(field)
+        starts = self.table[:, _Column.START]
+        found = np.flatnonzero(in_field & (start <= starts) & (starts < end))
+        return found.item(0), found.item(-1) + 1
+
 
 class PhraseFinder:
     """Finds phrases by their stems or roots, searching the tokens' bytes at C speed."""

@@ -5,9 +5,14 @@ from collections import Counter
 from collections.abc import Container, Mapping
 
 from model.text.capitals import could_be_name
+from model.text.name_words import EPONYMS
 
 # A word by itself, and not part of a name such as "As(V)" or "Vue.js", whose case is never style.
 _WORD = re.compile(r"(?<![\w])(?<!\w[.(\[])[^\W_]{2,}+(?![(\[_]\w|\.[^\W\d])")
+# A form of address, or a surname that is also a common word: "Mrs.", "Young's".
+_NAME_BY_ITS_ENDING = re.compile(
+    rf"(?=[A-Z])(?i:(?:dr|mrs?|ms|mt|prof|rev|st)\. |(?:{'|'.join(sorted(EPONYMS))})'s\b)"
+)
 # Each word, with the word before it or the full stop that it follows.
 _IN_CONTEXT = re.compile(r"([^\W_]++|^|[.?!:])[^\w.?!:]*+(?=([^\W_]{2,48}))")
 
@@ -58,6 +63,8 @@ def without_styling(phrase: str, usual: Mapping[str, str], *, shouted: bool = Fa
 
     def recased(match: re.Match[str]) -> str:
         word = match[0]
+        if _NAME_BY_ITS_ENDING.match(phrase, match.start()):
+            return word.title()
         if shouted:
             return usual.get(word.lower(), word.lower() if word.isalpha() else word)
         is_styled = word.isalpha() and word.istitle() and usual.get(word.lower()) != word

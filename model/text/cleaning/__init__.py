@@ -65,6 +65,7 @@ def _steps_of_tokenisation_2(field: FieldName) -> list[Step]:
         accents.attach_accents,
         accents.restore_dots,
         *_WORDS,
+        lines.join_endings,
         accents.restore_apostrophes,
     ]
     if field == "title":

@@ -1,9 +1,9 @@
 """Hard wraps: words broken at the end of a line, and the white space that is left."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from model.text.edits import Edit
+from model.text.edits import Edit, substitutions
 from model.text.english import english_words
 
 _HYPHEN_AND_GAP = re.compile(r"-(?<=\w-)(?P<gap>[ \r\n]++)(?=(?P<tail>\w{1,40}+)(?P<more>-)?)")
@@ -11,6 +11,7 @@ _LAST_WORD = re.compile(r"\w{1,40}+")
 _WORD_OR_PAIR = re.compile(r"\b(?=(\w++)(-\w++)?)")
 _CONJUNCTIONS = frozenset({"and", "or", "nor", "to", "versus", "vs"})
 _ENDINGS = frozenset({"able", "ation", "ing", "ion", "ment", "ments", "tion", "tions", "tive"})
+_BEFORE_ENDING = re.compile(rf"- (?<=[a-z]{{3}}- )(?=(?:{'|'.join(sorted(_ENDINGS))})\b)")
 _SPACES = re.compile(r" [ \r\n]++|[\r\n][ \r\n]*+")
 
 
@@ -35,6 +36,11 @@ def join_broken_words(text: str) -> Iterator[Edit]:
             yield hyphen, end, ""
         elif tail not in _CONJUNCTIONS or match["more"]:
             yield hyphen + 1, end, ""
+
+
+def join_endings(text: str) -> Iterable[Edit]:
+    """Join an ending to its word, even one that the word list lacks: `embrittle- ment`."""
+    return substitutions(_BEFORE_ENDING, text, "")
 
 
 def _word_before(text: str, position: int) -> str:

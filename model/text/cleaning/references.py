@@ -29,13 +29,14 @@ _ENTRY_START = (
 )
 _ENTRY = re.compile(rf"\s*+(?:{_ENTRY_START})")
 
-_SIGNS = ("reference", "r e f", "bibliogra", "literature", "sources", "works c", "endnotes")
+_SIGNS = ("reference", "r e f", "bibliogra", "literature", "sources", "works c", "notes")
 _HEADING = re.compile(
     rf"""(?:^|(?<=[.!?)\]"\d\r\n])) [ \#]{{0,9}}+(?:[0-9IVX]{{1,4}}\.?[ ]{{1,9}}+)?
       (?i:(?:(?:select(?:ed)?|list\ of|notes\ and|cited)\ )?
         (?: references(?:\ cited|\ and\ notes|\ and\ further\ reading)? | reference\ list
           | bibliographic(?:al)?\ references | bibliography | (?:works|literature|sources)\ cited
           | works\ consulted | endnotes | (?<=cited\ )literature | r\ e\ f\ e\ r\ e\ n\ c\ e\ s
+          | (?:foot)?notes(?=:?[ ]*+[\r\n])
       ))
       (?i:[:.]?\s{{1,9}}+primary\ (?:sources|literature|works))?
       [ ]?[:.]?(?=\s*+[^\sa-z,;)]|[ ]*+[\r\n])

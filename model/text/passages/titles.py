@@ -25,6 +25,7 @@ _LONGEST_NAME = 9
 # The others are as common in some other language.
 _JOINING_WORDS = FUNCTION_WORDS - {"an", "as", "at", "for", "is", "of", "over", "to", "via", "was"}
 _NAME_WITH_PARTICLE = re.compile(r"\b(?:(?:Der?|El|L[aeo]s?|V[ao]n) ){1,2}\w+")
+_AUTHOR_OF_A_WORK = re.compile(r"\b[A-ZÀ-Þ]\w{2,30}+'s [A-ZÀ-Þ]")
 _TAXON = re.compile(r"\b(?:var|subsp|ssp|spp?|nov|cv|pv)\.|[a-z] L\.")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -81,7 +82,7 @@ def _is_foreign(text: str) -> bool:
     """Whether a text is foreign, and neither a list of names nor English around a quotation."""
     if not is_foreign(without_quotations(text)) or is_list_of_names(text):
         return False
-    if _is_english_round_names(text):
+    if _is_english_round_names(text) or _is_english_before_a_work(text):
         return False
     evidence = weigh(text)
     return not evidence.is_english and (evidence.has_foreign_grammar or "'s " not in text)
@@ -103,6 +104,15 @@ def _is_english_round_names(text: str) -> bool:
         return len(unknown) <= 1 and all(map(str.isascii, unknown))
     # German and Dutch have "in" too, but German nouns are longer than most names.
     return not unknown and all(len(word) <= _LONGEST_NAME or is_listed(word) for word in words)
+
+
+def _is_english_before_a_work(text: str) -> bool:
+    """Whether English leads up to an author's work: `Exile in Camus's La Peste`."""
+    if not (author := _AUTHOR_OF_A_WORK.search(text)):
+        return False
+    words = _WORD.findall(text, 0, author.start())
+    is_english = all(is_listed(word) for word in words if word.islower())
+    return is_english and FOREIGN_PARTICLES.isdisjoint(map(str.lower, words))
 
 
 def _is_foreign_part(part: str, parallel: bool) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from model.record import FieldName
 from model.text import words
 from model.text.english import english_words
+from model.text.name_words import GIVEN_NAMES, MONARCHS
 from model.text.rules.word_forms import american, singular
 from model.text.words import STOP_WORDS, Kind
 
@@ -17,10 +18,11 @@ _RESTORED = str.maketrans({_DOT: ".", _APOSTROPHE: "'"})
 
 _TOKEN = re.compile(
     r"""(?![ ])(                                          # Spares a space all the tries below.
-      [A-Z]?+[a-z]{1,48}+(?=[ ,;:)\-]|\.[ \n])(?!,[a-zA-Z]'?-)  # most words, found early for speed
+      [A-Z]?+[a-z]{1,48}+(?=[ ,;)\-]|[.:][ \n])(?!,[a-zA-Z]'?-)  # most words, found early for speed
     | [,.](?=[ ])                                         # and most marks
     | (?:[A-Za-z]\.){2,6}(?![^\W_]) | (?:[A-Z]\.){1,5}[A-Z]\b | Ph\.D\b\.?       # U.S., e.g.
-    | (?:\d{1,2}|[NOSop])'{0,2}(?:,(?:\d{1,2}|[NOSop])'{0,2}){1,9}(?=-[^\W\d]|-\()  # 1,4-dioxane
+    | (?:\d{1,2}|[NOSopα-ω])'{0,2}
+      (?:,(?:\d{1,2}|[NOSopα-ω])'{0,2}){1,9}(?=-[^\W\d]|-\()  # 1,4-dioxane, α,β-unsaturated
     | \d{1,2}(?:,\d{1,2}){1,3}\([A-Z]{1,3}\)[^\W_]{1,9}+    # 1,25(OH)2D3
     | \((?:[A-Z][a-z]?\d?){2,4}\)\d(?:[A-Z][a-z]?\d?){1,6}\b    # (NH4)2SO4
     | \[[A-Z][a-z]?\([\w()]{2,30}\](?:\d?[+−](?!\w))?         # [Ru(bpy)3]2+
@@ -29,9 +31,11 @@ _TOKEN = re.compile(
     | [A-Z]\x01(?=[a-z]{3})                               # E.coli
     | \d'(?=-[^\W\d])                                     # 3'-UTR
     | \d{1,3}(?:,\d{3}){1,5}\b                            # 10,000
-    | \((?:[RSEZ+\-−±]|\d[RSEZ])\)(?=-[^\W\d])            # (R)-limonene
+    | \((?:[+\-−±]|\d{0,2}[RSEZ](?:,\d{0,2}[RSEZ]){0,7})\)(?=-[^\W_])  # (R)-limonene, (2R,3S)-
     | \[\d{1,3}m?[A-Z][a-z]?\][^\W_]{2,32}+               # [18F]FDG
     | O\d{1,3}:[HK]\d{1,2}\b                              # O157:H7
+    | (?:[A-Z][a-z]|[A-Z][A-Z\d]{2,4}):[A-Z]{3,4}\d{0,2}\b   # Nd:YAG, PEDOT:PSS
+    | [A-Z][A-Z\d]{0,6}\*\d{1,4}(?::\d\d){0,3}\b            # the B*57:01 of HLA, CYP2D6*4
     | (?i:poly|mono|di|bis|tris?|tetra(?:kis)?)
       \([^\W_][\w ,'\-]{0,38}\)[^\W_]{0,20}               # poly(lactic acid), di(2-ethylhexyl)
     | (?:(?<![\w.])\.(?=NET\b))?
@@ -44,7 +48,8 @@ _TOKEN = re.compile(
         | (?<![^\W_]{3})(?<=[A-Z])\.\d[^\W_]{0,18}+       # H.264, BA.2
         | (?<=[A-Za-z\d])[(\[][^\W_][\w,]{0,4}[)\]][^\W_]{1,20}+   # benzo[a]pyrene, NAD(P)H
         | \([0-3]{3,4}\)(?<!\(20[0-3]{2}\))                # Pt(111), but no year
-        | \((?:I{1,3}|I?V|VI{1,3})\)                      # Cr(VI)
+        | \((?:I{1,3}|I?V|VI{1,3}|sp[23]?)\)              # Cr(VI), C(sp3)
+        | ·\d{0,2}H2O\b                                   # CuSO4·5H2O
         | (?<![^\W_]{4})(?:\((?!s\))[^\W_]{1,2}\)){1,2}   # SU(2), Lp(a), 501(c)(3)
       ){0,6}+
       (?:'[sS]\b | \x02 | \x01(?![^\W_]) | (?:\+\+\d{0,2}|[+\#*])(?!\w))?  # Graves', St., C++
@@ -119,6 +124,8 @@ def _marked_dot(match: re.Match[str]) -> str:
     space, following, next_dot = after.groups()
     if not space:
         return _DOT if _is_dotted_name(word, following) else "."
+    if word in ("I", "V", "X") and _is_regnal(previous, following):
+        return "."
     if len(word) == 1 and word.isupper() and between != ".":
         return _DOT if _is_initial(previous + between.strip(), following + next_dot) else "."
     if word in _COMPANIES:  # Anywhere but in the name of a case, its stop may end a sentence.
@@ -148,6 +155,12 @@ def _is_initial(previous: str, following: str) -> bool:
     if previous.lower() in _LABELLED or word.lower() in STOP_WORDS or not word[1:2].islower():
         return False
     return previous.istitle() or word.lower() not in english_words()
+
+
+def _is_regnal(previous: str, following: str) -> bool:
+    """Whether a numeral between these words is a monarch's, as in "Charles I. Resistance grew"."""
+    is_common = following.istitle() and following.lower() in english_words()
+    return previous.lower() in MONARCHS and is_common and following.lower() not in GIVEN_NAMES
 
 
 def without_shouting(texts: Mapping[FieldName, str]) -> Mapping[FieldName, str]:

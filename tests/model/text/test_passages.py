@@ -50,6 +50,8 @@ def test_a_translation_goes_wherever_it_stands(foreign):
     [
         "Diego Rivera in Detroit",
         "Martin Heidegger on Hölderlin",
+        "Memory in Proust's À la recherche du temps perdu",
+        "Desire in García Márquez's El amor en los tiempos del cólera",
         "El Greco in Toledo",
         "Las Casas on slavery",
         "Van Der Waals Forces",

@@ -126,3 +126,12 @@ def test_a_marked_up_list_goes(marked_up):
 )
 def test_prose_about_references_stays(prose):
     assert read(f"{BODY}\n{prose}").split() == f"{BODY} {prose}".split()
+
+
+@pytest.mark.parametrize("heading", ["Notes", "FOOTNOTES"])
+def test_citations_under_notes_are_cut_and_remarks_are_not(heading):
+    prose = "Enclosure changed the village."
+    notes = [f"{n} Ann Abel, 'Marine Insurance' (199{n}) 12 Example Review 45." for n in (1, 2, 3)]
+    assert clean("\n".join([prose, "", heading, *notes]), "text").text == prose
+    remark = "1 We owe this point to the parish clerk, who kept the books."
+    assert remark in clean(f"{prose}\n\n{heading}\n{remark}", "text").text

@@ -18,7 +18,8 @@ key = LATEST.phrase_key
     """1,4 2',3' N,N Cr(VI) Fe(III) Ca(OH)2 NAD(P)H benzo[a]pyrene SU(2) 25(OH)D 501(c)(3) PM2.5
     Nav1.7 H.264 B.1.1.7 802.11n Node.js ASP.NET .NET data.table U.S. U.S.A Ph.D. read_csv O'Brien
     Pt(111) [18F]FDG O157:H7 Qur'an C++11 10,000 1,25(OH)2D3 (NH4)2SO4 [Ru(bpy)3]2+ t(9;22)
-    di(2-ethylhexyl) 9/11""".split(),  # noqa: SIM905
+    di(2-ethylhexyl) 9/11 α,β (2R,3S) PEDOT:PSS Nd:YAG B*57:01 CYP2D6*4 C(sp3)
+    CuSO4·5H2O""".split(),  # noqa: SIM905
 )
 def test_punctuation_inside_a_name_stays_in_its_token(name):
     assert LATEST.split(f"with {name}-based work") == ["with", name, "based", "work"]
@@ -38,6 +39,9 @@ def test_punctuation_inside_a_name_stays_in_its_token(name):
         ("George W. Bush v. Gore", "George|W.|Bush|v.|Gore"),
         ("Times Co. v. Sullivan", "Times|Co.|v.|Sullivan"),
         ("by Acme Inc. Sales fell", "by|Acme|Inc|.|Sales|fell"),
+        ("by Charles I. Resistance grew", "by|Charles|I|.|Resistance|grew"),
+        ("by William I. Thomas", "by|William|I.|Thomas"),
+        ("RESULTS:DNA was", "RESULTS|:|DNA|was"),
         ("on 9/11/2001", "on|9|/|11|/|2001"),
         ("E.coli in St. Louis", "E.|coli|in|St.|Louis"),
     ],

@@ -8,6 +8,7 @@ from model.text.edits import Edit, word_after, word_before
 from model.text.english import is_listed, is_whole_word
 
 _LIGATURE = re.compile(r"[ﬀ-ﬄ]|f(?:f[il]?|[il])(?= )")
+_BEFORE_FI = re.compile(r"(?:[\w-]|\b(?i:sci|cli|wi|hi|lo|li) |\d )$")
 _SPELT_OUT = re.compile(r"f[fil] [a-z]")
 
 
@@ -42,14 +43,23 @@ def _joins(ligature: re.Match[str]) -> tuple[bool, bool]:
         if is_listed(before + piece + after) and not (rest_is_word and is_whole_word(before)):
             return True, True
         if not rest_is_word:
-            return is_glyph and not is_whole_word(before), is_glyph
+            is_split = is_glyph or _opens_a_word(ligature, after)
+            return is_glyph and not is_whole_word(before), is_split
     if after:
         if is_listed(piece + after):
             return False, not (len(piece) > 2 and is_whole_word(piece) and is_whole_word(after))
         # Many words end in ff, but few in fi or fl.
-        suspect = letters != "ff" and (is_glyph or (piece.islower() and piece != letters))
+        ends_word = piece.islower() and piece != letters
+        suspect = letters != "ff" and (is_glyph or ends_word or _opens_a_word(ligature, after))
         return False, suspect and not is_listed(piece) and not is_listed(after)
     return bool(before) and not is_whole_word(piece) and is_listed(before + piece), False
+
+
+def _opens_a_word(ligature: re.Match[str], after: str) -> bool:
+    """Whether a spelt-out ligature opens an unlisted word: `fi duciary`, but not `sci fi zine`."""
+    before = ligature.string[max(0, ligature.start() - 4) : ligature.start()]
+    is_word_itself = _BEFORE_FI.search(before) or after in ("oz", "dr")
+    return ligature[0] != "ff" and not (is_word_itself or is_listed(after))
 
 
 def _spelt(piece: str) -> str:

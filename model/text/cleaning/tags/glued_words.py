@@ -78,6 +78,8 @@ def _parts_words(before: str, joint: _Joint, after: str) -> bool:
         if joint.closes and not joint.opens:
             return _is_prose(right)
         return _is_prose(left) or left == "a" or (not left and _ends_clause(before))
+    if before.endswith(("'s", "s'")) and joint.opens:  # Joyce's<i>Ulysses</i>
+        return bool(right)
     if not left:
         return right[:1].isalpha() and _ends_clause(before)
     if not right:

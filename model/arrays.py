@@ -150,7 +150,8 @@ class HashIndex:
         """The place of a single hash, or -1. It is far quicker than `find` on an array of one."""
         place = self._places.item(one_hash % len(self._places))
         if place == _SHARED_SLOT:
-            place = self._order.item(min(self._sorted.searchsorted(one_hash), len(self._order) - 1))
+            rank = int(self._sorted.searchsorted(one_hash))
+            place = self._order.item(min(rank, len(self._order) - 1))
         return place if len(self._hashes) and self._hashes.item(place) == one_hash else -1
 
     def _slots_of(self, hashes: Ints) -> Ints:

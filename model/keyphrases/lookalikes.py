@@ -11,6 +11,7 @@ from model.vocabulary.lexicon import Lexicon
 
 _LABEL = r"(?:[ -]?(\d{1,2})|[ -]([A-Z]|[IVX]{2,4}))\b"
 _LABELLED_WORD = re.compile(rf"\b([A-Za-z]{{2,}}+){_LABEL}")  # type 2, CD8, hepatitis C
+_ENDS_ON_SYMBOL = re.compile(r"[a-z]+ [A-Z][A-Z\d]*")  # "violation CP"
 _LEAST_SIMILARITY = 0.8  # Of two spellings. One letter in five may differ.
 
 
@@ -44,8 +45,9 @@ def is_garbled(phrase: Phrase, present: Iterable[Phrase], lexicon: Lexicon) -> b
         return False
     for stems in (phrase.stems, phrase.stems[:2]):
         in_english_order = (*stems[1:], stems[0])
-        is_rarer = lexicon.times_listed(stems) < lexicon.times_listed(in_english_order)
-        if is_rarer and lexicon.is_never_present(stems):
+        # French lists may outnumber English ones, so a closing symbol needs only some of those.
+        listed = 0 if _ENDS_ON_SYMBOL.fullmatch(phrase.text) else lexicon.times_listed(stems)
+        if listed < lexicon.times_listed(in_english_order) and lexicon.is_never_present(stems):
             return True
     spellings = [other.text.lower() for other in present if len(other.stems) == len(phrase.stems)]
     return bool(get_close_matches(phrase.text.lower(), spellings, cutoff=_LEAST_SIMILARITY))

@@ -11,7 +11,7 @@ import numpy as np
 from model.inputs.spans import is_phrase
 from model.record import FieldName
 from model.text.capitals import Capital, could_be_name, in_title_case
-from model.text.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_PARTS
+from model.text.name_words import GIVEN_NAMES, NAME_ENDINGS, NAME_HEADS, NAME_PARTS
 from model.text.title_names import names_in
 from model.text.tokens import Gap, Stems, Tokens
 from model.text.words import STOP_WORDS, Kind, looks_like_adjective
@@ -92,7 +92,8 @@ class Speller:
             return unstyled.title() if shouted else text  # Not "mongol Empire".
         usual = self._vocabulary.usual_spelling(stems)
         is_same = usual.lower() == text.lower() and (shouted or not usual.isupper())  # Not ALICE.
-        if self._vocabulary.towers and is_same and not usual.islower():
+        is_half_name = usual[:1].islower() and unstyled[:1].isupper()  # Listed as "new England".
+        if self._vocabulary.towers and is_same and not usual.islower() and not is_half_name:
             return usual  # A name of common words, such as "Cold War".
         return unstyled
 
@@ -151,6 +152,7 @@ class Speller:
                 names.add(at)
         if names:
             names |= {at for at in positions if written[at].lower() in NAME_PARTS}
+            names |= {at for at in positions if at + 1 in names and _opens_name(written[at])}
         words = [written[at] for at in positions if at in names]
         return {piece.lower(): piece for word in words for piece in word.split("'")}
 
@@ -233,3 +235,8 @@ class Speller:
             for field, text in self._texts.items()
             if not text.isupper() and not in_title_case(text, field)
         }
+
+
+def _opens_name(word: str) -> bool:
+    """Whether a word belongs to the name after it: "Hurricane Katrina", "Jeanette Winterson"."""
+    return word.istitle() and word.isalpha() and (word.lower() in NAME_HEADS or could_be_name(word))

@@ -6,6 +6,11 @@ NAME_PARTS = frozenset(
     mount mountains new north northern ocean park pope prince province queen republic river saint
     sea sir south southern university valley war west""".split()  # noqa: SIM905
 )
+# These do so only as its first word: "Hurricane Katrina", "Third Reich".
+NAME_HEADS = frozenset(
+    """democratic far first holy hurricane middle operation project second
+    third""".split()  # noqa: SIM905
+)
 # These do so only as its last word: "Boston College", but "Chinese college students".
 NAME_ENDINGS = frozenset(
     """academy canal canyon cathedral church college congress court desert dynasty harbor harbour

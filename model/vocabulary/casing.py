@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Mapping
 
 from model.text.capitals import could_be_name
-from model.text.name_words import EPONYMS
+from model.text.name_words import EPONYMS, GIVEN_NAMES, NAME_HEADS, NAME_PARTS
 
 # A word by itself, and not part of a name such as "As(V)" or "Vue.js", whose case is never style.
 _WORD = re.compile(r"(?<![\w])(?<!\w[.(\[])[^\W_]{2,}+(?![(\[_]\w|\.[^\W\d])")
@@ -13,6 +13,9 @@ _WORD = re.compile(r"(?<![\w])(?<!\w[.(\[])[^\W_]{2,}+(?![(\[_]\w|\.[^\W\d])")
 _NAME_BY_ITS_ENDING = re.compile(
     rf"(?=[A-Z])(?i:(?:dr|mrs?|ms|mt|prof|rev|st)\. |(?:{'|'.join(sorted(EPONYMS))})'s\b)"
 )
+_INITIALS = re.compile(r"\b(?:[a-z]\. ?)+(?=[A-Z][a-z])")
+# The letter that labels a thing: "hepatitis b". The lettered pigments are properly in lower case.
+_LAST_LETTER = re.compile(r"(?<!cytochrome )(?<!chlorophyll )(?<=\w\w )[a-z]$")
 # Each word, with the word before it or the full stop that it follows.
 _IN_CONTEXT = re.compile(r"([^\W_]++|^|[.?!:])[^\w.?!:]*+(?=([^\W_]{2,48}))")
 
@@ -79,6 +82,16 @@ def without_heading_capital(phrase: str, usual: Mapping[str, str]) -> str:
     if could_be_name(first) or any(map(str.isupper, rest)):
         return phrase
     return without_styling(first, usual) + space + rest
+
+
+def with_lost_capitals(phrase: str) -> str:
+    """Gives back the capitals that a list of keywords took from the start of a name, from
+    initials and from a label: "new Mexico", "l.s. Vygotsky", "hemophilia a"."""
+    for letters in (_INITIALS, _LAST_LETTER):
+        phrase = letters.sub(lambda match: match[0].upper(), phrase)
+    first, _, rest = phrase.partition(" ")
+    opens_name = first in NAME_PARTS or first in NAME_HEADS or first in GIVEN_NAMES
+    return phrase[0].upper() + phrase[1:] if opens_name and rest[:2].istitle() else phrase
 
 
 def in_usual_case(phrase: str, usual: Mapping[str, str], *, shouted: bool = False) -> str:

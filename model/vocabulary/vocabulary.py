@@ -13,7 +13,7 @@ from model.arrays import Flags, HashIndex, Ints
 from model.text.tokens import Stems, Tokeniser, Tokens, tokeniser
 from model.text.words import NUMBER, phrase_hash, word_hash
 from model.towers.towers import ARRAYS_FILE, DESCRIPTION_FILE, Towers
-from model.vocabulary.casing import without_heading_capital
+from model.vocabulary.casing import with_lost_capitals, without_heading_capital
 from model.vocabulary.lexicon import Lexicon
 
 # The first symbols of both the input and the output vocabulary. END also opens a sequence,
@@ -64,7 +64,8 @@ class Vocabulary:
         """How authors spell a phrase, or nothing if they rarely list it."""
         one_hash = phrase_hash(stems)
         if self.towers and (row := self.towers.bank.index.place_of(one_hash)) >= 0:
-            return without_heading_capital(self.towers.bank.spellings[row], self.capitalised)
+            spelling = self.towers.bank.spellings[row]
+            return with_lost_capitals(without_heading_capital(spelling, self.capitalised))
         row = self.lexicon.index.place_of(one_hash)
         return self.lexicon.spellings[row] if row >= 0 else ""
 

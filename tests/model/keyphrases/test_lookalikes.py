@@ -14,6 +14,9 @@ COUNTS = {
     "T lymphocytes": (30, 20),
     "lymphocytes T": (9, 0),
     "lymphocyte T CD4+": (6, 0),
+    "B lymphocytes": (4, 3),
+    "lymphocytes B": (7, 0),
+    "cathepsin K": (3, 0),
     "Chili": (13, 0),
     "chives": (13, 5),
     "ethnology": (20, 0),
@@ -62,4 +65,4 @@ def test_a_namesake_has_half_of_a_person_s_name(absent, title, expected):
 @pytest.mark.parametrize("absent", COUNTS)
 def test_a_translation_is_told_from_english_that_is_seldom_written(absent):
     garbled = is_garbled(phrase(absent), [phrase("Chile")], LEXICON)
-    assert garbled == (absent in ("lymphocytes T", "lymphocyte T CD4+", "Chili"))
+    assert garbled == (absent in ("lymphocytes T", "lymphocytes B", "lymphocyte T CD4+", "Chili"))

@@ -134,6 +134,21 @@ def test_the_bundled_model_holds_its_floor_and_its_calibration(engine):
 
 
 @pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Water Rights in New Mexico", "New Mexico"),
+        ("NEW MEXICO WATER RIGHTS", "New Mexico"),
+        ("Witchcraft in Colonial New England", "New England"),
+        ("Evacuation during Hurricane Katrina", "Hurricane Katrina"),
+        ("The Novels of Jeanette Winterson", "Jeanette Winterson"),
+    ],
+)
+def test_a_name_keeps_the_first_capital_that_keyword_lists_drop(engine, title, name):
+    (result,) = engine.predict([Record(title=title)], Options())
+    assert name in [phrase["text"] for phrase in result["keyphrases"]]
+
+
+@pytest.mark.parametrize(
     ("title", "abstract", "meant", "other"),
     [
         (

@@ -77,6 +77,10 @@ class Candidates(NamedTuple):
     def part(self, rows: slice) -> "Candidates":
         return Candidates(self.stems[rows], self.evidence[rows], self.names)
 
+    def at(self, rows: Ints) -> "Candidates":
+        stems = [self.stems[row] for row in rows.tolist()]
+        return Candidates(stems, self.evidence[rows], self.names)
+
 
 def gather_evidence(sources: Sequence[CandidateSource], *parts: Phrases) -> list[Evidence]:
     """The evidence of all the sources on each part. Asking them once for all parts is quicker."""

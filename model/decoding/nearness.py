@@ -5,33 +5,45 @@ rejects those that only neighbour the topic, such as "piano" for a study of the 
 or a broader term differs from these by lying near one particular phrase or word of the text.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from model.arrays import Floats, Ragged
-from model.decoding.candidates import Evidence, Phrases
+from model.decoding.candidates import Candidates, Evidence, Phrases
 from model.decoding.search import Chances
+from model.decoding.settings import Ranker
 from model.decoding.sources.vectors import PhraseVectors
 from model.inputs.source import Sources
-from model.towers.towers import WeightedWords
+from model.text.phrases import table_of
+from model.text.tokens import Tokeniser
+from model.towers.towers import Towers, WeightedWords
 from model.towers.words import WordTable
 
-# From a logistic regression on model-labelled judgements of validation records' phrases.
-_WEIGHTS = {
-    "leading_span_cosine": 0.51,
-    "any_span_cosine": 0.295,
-    "missing_word_cosine": 0.195,
-    "bank_share": 0.76,
-    "title_overlap": 0.09,
-    "absent_share": 0.12,
-}
-_SCORE_WEIGHT = 0.107  # For each factor of e above the usual score.
-_USUAL_SCORE = 0.07
-_OFFSET = -0.29  # Brings the sum to the scale of a cosine, which `least_cosine` is on.
+# With it, a `least_cosine` of 0.52 asks for a sum of 0.7, at which five in six are accepted.
+_OFFSET = -0.18
 
 _LEADING_SPANS = 8
 _KEY_WORDS = 32  # Those that weigh most in a window. More add time and nothing else.
+
+
+def nearness_of(acceptance: Chances, scores: Chances) -> Chances:
+    """Adds the chances that a cataloguer accepts each phrase, and that the author lists it."""
+    return acceptance + scores + _OFFSET
+
+
+class Landmarks(NamedTuple):
+    """Phrases as one model places them. A cosine with each tells what another phrase is about."""
+
+    names: tuple[str, ...]  # Of those cosines, as evidence.
+    vectors: Floats  # [landmarks, size]
+
+    @classmethod
+    def of(cls, phrases: Sequence[str], towers: Towers, tokeniser: Tokeniser) -> "Landmarks":
+        names = tuple(f"cosine with {phrase}" for phrase in phrases)
+        return cls(names, towers.phrase_vectors(table_of(phrases, tokeniser)))
 
 
 @dataclass(frozen=True)
@@ -43,14 +55,17 @@ class Topics:
     words: WeightedWords
     word_table: WordTable
     vectors: PhraseVectors
+    landmarks: Landmarks
+    ranker: Ranker  # Gives the chance that a cataloguer accepts a phrase.
 
-    def nearness(self, phrases: Phrases, evidence: Evidence, scores: Chances) -> Chances:
-        """[phrases]: the higher, the likelier that a cataloguer accepts an absent phrase."""
-        evidence = evidence | self.cosines(phrases)
-        nearness: Chances = _OFFSET + _SCORE_WEIGHT * np.log(scores / _USUAL_SCORE + 1e-9)
-        for name, weight in _WEIGHTS.items():
-            nearness += weight * evidence[name]
-        return nearness
+    def nearness(self, phrases: Phrases, candidates: Candidates, scores: Chances) -> Chances:
+        """[phrases]: how well their windows bear out some absent candidates with these scores."""
+        cosines = self.cosines(phrases)
+        to_landmarks = self.vectors.of(phrases) @ self.landmarks.vectors.T  # [phrases, landmarks]
+        evidence = [candidates.evidence, np.log(scores + 1e-9), *cosines.values(), to_landmarks]
+        names = (*candidates.names, "log_score", *cosines, *self.landmarks.names)
+        described = Candidates(candidates.stems, np.column_stack(evidence), names)
+        return nearness_of(self.ranker.scores(described), scores)
 
     def cosines(self, phrases: Phrases) -> Evidence:
         """Each phrase's cosines with the spans, and with the word, that lie nearest to it."""

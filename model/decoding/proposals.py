@@ -57,7 +57,6 @@ def _are_on_topic(
     """Only the few phrases that reach the cut are worth the time that their nearness takes."""
     is_on_topic: Flags = scores.round(SCORE_DECIMALS) >= decoding.absent.cut
     if topics and len(rows := is_on_topic.nonzero()[0]):
-        evidence = dict(zip(candidates.names, candidates.evidence[rows].T, strict=True))
-        nearness = topics.nearness(phrases[rows], evidence, scores[rows])
+        nearness = topics.nearness(phrases[rows], candidates.at(rows), scores[rows])
         is_on_topic[rows] = nearness >= decoding.least_cosine
     return is_on_topic

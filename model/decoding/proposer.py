@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from model.architecture import Architecture
 from model.arrays import HashIndex
 from model.decoding.absent import absent_candidates, absent_phrases, repeats_a_word
+from model.decoding.acceptance import Acceptance, shipped_acceptance
 from model.decoding.backend import Backend
 from model.decoding.candidates import CandidateSource, Phrases, gather_evidence
-from model.decoding.nearness import Topics
+from model.decoding.nearness import Landmarks, Topics
 from model.decoding.present import present_candidates, present_phrases
 from model.decoding.proposals import Proposal, scored_proposals
 from model.decoding.search import beam_searches, plans_for
@@ -42,6 +43,7 @@ class Proposer:
     architecture: Architecture
     vocabulary: Vocabulary
     decoding: Decoding
+    acceptance: Acceptance = field(default_factory=shipped_acceptance)
 
     def propose(
         self, windows: Sequence[Tokens], width: int, heartbeat: Callable[[], None] = lambda: None
@@ -122,8 +124,20 @@ class Proposer:
         if towers.by_word:
             candidate_sources.append(AssociationSource(towers, words, spans))
         return candidate_sources, Topics(
-            sources, spans.proposed, words, towers.words, phrase_vectors
+            sources,
+            spans.proposed,
+            words,
+            towers.words,
+            phrase_vectors,
+            self._landmarks,
+            self.acceptance.ranker,
         )
+
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        towers, tokeniser = self.vocabulary.towers, self.vocabulary.tokeniser
+        assert towers
+        return Landmarks.of(self.acceptance.landmarks, towers, tokeniser)
 
     @cached_property
     def _bank_by_roots(self) -> HashIndex:

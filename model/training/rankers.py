@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from model.arrays import Flags
+from model.arrays import Flags, Floats
 from model.decoding.candidates import Candidates
 from model.decoding.settings import Ranker
 
@@ -45,7 +45,7 @@ def fit_ranker(
         start = Ranker(evidence=names, cut=start.cut, relative_cut=relative)
     inputs = np.concatenate([start.inputs(trial.candidates) for trial in trials])
     correct = np.concatenate([trial.correct for trial in trials])
-    ranker = _regression(torch.tensor(inputs), torch.tensor(correct).float(), start)
+    ranker = regression(inputs, correct, start, _PULL_IF_FITTED if start.output else _PULL)
     good_cuts = _good_cuts(trials, ranker).tolist() or [start.cut]
     cut = good_cuts[len(good_cuts) // 2 if cautious else 0]
     if start.output:  # It was fitted before, on records that still count.
@@ -60,7 +60,9 @@ def _varying(trials: Sequence[Trial]) -> tuple[str, ...]:
     return tuple(n for n, spread in zip(names, ranges, strict=True) if spread or n == "logit")
 
 
-def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
+def regression(inputs: Floats, is_correct: Flags, start: Ranker, pull: float) -> Ranker:
+    """Fits a ranker's weights to [examples, evidence], pulled towards those of `start`."""
+    evidence, correct = torch.tensor(inputs), torch.tensor(is_correct).float()
     anchors = _parameters(start, evidence.shape[1])
     noise = torch.randn(anchors[2].shape, generator=torch.Generator().manual_seed(0))
     bias, linear, hidden, output = parameters = [anchor.clone() for anchor in anchors]
@@ -75,7 +77,7 @@ def _regression(evidence: Tensor, correct: Tensor, start: Ranker) -> Ranker:
         logits = evidence @ linear + (evidence @ hidden[:, :-1].T + hidden[:, -1]).relu() @ output
         loss = torch.nn.functional.binary_cross_entropy_with_logits(logits + bias, correct)
         strayed = sum((p - a).square().sum() for p, a in zip(parameters, anchors, strict=True))
-        loss = loss + (_PULL_IF_FITTED if start.output else _PULL) / 2 * strayed / len(correct)
+        loss = loss + pull / 2 * strayed / len(correct)
         torch.autograd.backward(loss)
         return loss
 

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from model.decoding.candidates import Phrases
-from model.decoding.nearness import Topics
+from model.decoding.candidates import Candidates, Phrases
+from model.decoding.nearness import Landmarks, Topics
+from model.decoding.settings import Ranker
 from model.text.phrases import table_of
 from model.towers.towers import WeightedWords
 from model.towers.words import WordTable
@@ -16,6 +17,10 @@ VECTORS = {"cannabis": [1, 0], "marijuana": [0.8, 0.6], "piano": [0, 1], "violin
 WORDS = WordTable.of(
     table_of(VECTORS)[:, -1], np.array([*VECTORS.values()], np.float32), *np.zeros((2, 4))
 )
+
+
+def expit(logit):
+    return 1 / (1 + np.exp(-logit))
 
 
 def phrases(*owned):
@@ -32,6 +37,8 @@ TOPICS = Topics(
     ),
     WORDS,
     SimpleNamespace(of=lambda some: WORDS.vectors(WORDS.find(some.table[:, -1]))),
+    Landmarks(("cosine with piano",), np.array([VECTORS["piano"]], np.float32)),
+    Ranker(evidence=("any_span_cosine", "cosine with piano"), linear=[3, -1]),
 )
 
 
@@ -51,8 +58,10 @@ def test_a_phrase_is_compared_with_its_own_window(window, phrase, to_span, to_wo
     assert cosines["missing_word_cosine"].item() == pytest.approx(to_word, abs=0.01)
 
 
-def test_a_synonym_is_nearer_than_a_likelier_stranger():
-    evidence = dict.fromkeys(["bank_share", "title_overlap", "absent_share"], np.full(3, 0.2))
+def test_nearness_adds_the_chance_of_acceptance_to_the_score():
     some = phrases((0, "marijuana"), (0, "piano"), (0, "piano"))
-    synonym, likely, unlikely = TOPICS.nearness(some, evidence, np.array([0.04, 0.15, 0.04]))
-    assert synonym > 0.52 > likely > unlikely
+    candidates = Candidates.of(some, {"logit": np.zeros(3)})
+    synonym, likely, unlikely = TOPICS.nearness(some, candidates, np.array([0.04, 0.15, 0.04]))
+    assert synonym == pytest.approx(expit(3 * 0.8 - 0.6) + 0.04 - 0.18, abs=0.01)
+    assert likely == pytest.approx(expit(-1) + 0.15 - 0.18, abs=0.01)
+    assert likely - unlikely == pytest.approx(0.11)

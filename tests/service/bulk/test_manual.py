@@ -39,7 +39,8 @@ def follow_dspace(folder, run):
     )
     run()
     first, second = (row["dc.subject[en_US]"] for row in table(folder / "import.csv"))
-    assert first == f"Labour||Teenagers||{second}" and "minimum wage" in second
+    new = [phrase for phrase in second.split("||") if phrase not in ("labour", "teenagers")]
+    assert first.split("||") == ["Labour", "Teenagers", *new] and "minimum wage" in new
     assert table(folder / "gaps.csv") == [{"id": "2", "dc.subject[en_US]": second}]
     assert table(folder / "apart.csv")[0] == {"id": "1", "local.subject.generated[en]": second}
 

@@ -25,14 +25,14 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 @app.command()
 def main(
     files: Annotated[list[Path], typer.Argument(help="They hold the records that were judged.")],
-    verdicts: Path = VERDICTS_FILE,
-    out: Path = SHIPPED_FILE,
+    verdicts: Annotated[
+        Path, typer.Option(help="Records' keys, letters and phrases.")
+    ] = VERDICTS_FILE,
+    out: Annotated[Path, typer.Option(help="The ranker is written over this file.")] = SHIPPED_FILE,
     model: ModelFlag = None,
 ) -> None:
     """Fit the ranker, and print a Markdown table of its cross-validation."""
     judged = verdicts_on(read_sample(files, sys.maxsize), verdicts)
-    if not judged:
-        raise HyansError(f"no record of these files has a verdict in {verdicts}")
     examples = gather_examples(judged, model or BUNDLED_MODEL)
 
     nearness, rows = held_out_nearness(examples), []

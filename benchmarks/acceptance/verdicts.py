@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from model.errors import HyansError
 from model.record import Record
 
 VERDICTS_FILE = Path(__file__).with_name("verdicts.tsv")
@@ -21,7 +22,10 @@ def record_key(record: Record) -> str:
 
 
 def verdicts_on(records: Iterable[Record], file: Path) -> Verdicts:
-    """Finds the verdicts on these records, and on their titles alone."""
+    """Finds the verdicts on these records, and on their titles alone.
+
+    Every judged record must be among them, or a ranker would be fitted to a part unnoticed.
+    """
     by_key: dict[str, dict[str, str]] = defaultdict(dict)
     with file.open(encoding="utf-8", newline="") as lines:
         for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -31,4 +35,6 @@ def verdicts_on(records: Iterable[Record], file: Path) -> Verdicts:
         for shown in Record(None, record.title, record.abstract), Record(None, record.title):
             if letters := by_key.pop(record_key(shown), None):
                 verdicts[shown] = letters
+    if by_key:
+        raise HyansError(f"the files lack {len(by_key):,} of the records that {file} judges")
     return verdicts

@@ -1,7 +1,7 @@
 """The chance that a cataloguer accepts an absent phrase, as learned from verdicts on such phrases.
 
-One regression serves every model with towers, so it reads no vector directly: each training turns
-the space another way. It learns what a phrase is about from its cosines with a few landmarks.
+One regression serves many models, so it reads no vector directly: each training turns the space
+another way. It learns what a phrase is about from its cosines with a few landmarks.
 """
 
 from functools import cache

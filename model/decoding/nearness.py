@@ -22,7 +22,8 @@ from model.text.tokens import Tokeniser
 from model.towers.towers import Towers, WeightedWords
 from model.towers.words import WordTable
 
-# With it, a `least_cosine` of 0.52 asks for a sum of 0.7, at which five in six are accepted.
+# Bundles store a `least_cosine` of 0.52. This makes it ask for a sum of 0.7, at which five in six
+# phrases are accepted.
 _OFFSET = -0.18
 
 _LEADING_SPANS = 8
@@ -56,7 +57,7 @@ class Topics:
     word_table: WordTable
     vectors: PhraseVectors
     landmarks: Landmarks
-    ranker: Ranker  # Gives the chance that a cataloguer accepts a phrase.
+    acceptance: Ranker  # Gives the chance that a cataloguer accepts a phrase.
 
     def nearness(self, phrases: Phrases, candidates: Candidates, scores: Chances) -> Chances:
         """[phrases]: how well their windows bear out some absent candidates with these scores."""
@@ -65,7 +66,7 @@ class Topics:
         evidence = [candidates.evidence, np.log(scores + 1e-9), *cosines.values(), to_landmarks]
         names = (*candidates.names, "log_score", *cosines, *self.landmarks.names)
         described = Candidates(candidates.stems, np.column_stack(evidence), names)
-        return nearness_of(self.ranker.scores(described), scores)
+        return nearness_of(self.acceptance.scores(described), scores)
 
     def cosines(self, phrases: Phrases) -> Evidence:
         """Each phrase's cosines with the spans, and with the word, that lie nearest to it."""

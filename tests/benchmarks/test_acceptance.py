@@ -4,6 +4,7 @@ import csv
 
 import numpy as np
 import orjson
+import pytest
 from typer.testing import CliRunner
 
 from benchmarks.acceptance.__main__ import app
@@ -11,6 +12,7 @@ from benchmarks.acceptance.fitting import fit
 from benchmarks.acceptance.verdicts import VERDICTS_FILE, record_key, verdicts_on
 from model.decoding.acceptance import Acceptance, shipped_acceptance
 from model.decoding.candidates import Candidates
+from model.errors import HyansError
 from model.record import Record
 from service.engine.engine import Engine
 from service.engine.options import Options
@@ -33,6 +35,12 @@ def test_a_title_alone_has_verdicts_of_its_own(tmp_path):
     whole, title = RECORDS[0], Record(None, RECORDS[0].title)
     file = write_verdicts(tmp_path / "v.tsv", [(whole, "A", '"omics"'), (title, "W", "crabs")])
     assert verdicts_on(RECORDS, file) == {whole: {'"omics"': "A"}, title: {"crabs": "W"}}
+
+
+def test_a_missing_record_is_refused(tmp_path):
+    file = write_verdicts(tmp_path / "v.tsv", [(record, "A", "oncology") for record in RECORDS[:3]])
+    with pytest.raises(HyansError, match="lack 2 of the records"):
+        verdicts_on(RECORDS[:1], file)
 
 
 def test_the_shipped_verdicts_are_one_letter_for_each_phrase_of_a_record():

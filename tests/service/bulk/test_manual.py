@@ -42,7 +42,8 @@ def follow_dspace(folder, run):
     new = [phrase for phrase in second.split("||") if phrase not in ("labour", "teenagers")]
     assert first.split("||") == ["Labour", "Teenagers", *new] and "minimum wage" in new
     assert table(folder / "gaps.csv") == [{"id": "2", "dc.subject[en_US]": second}]
-    assert table(folder / "apart.csv")[0] == {"id": "1", "local.subject.generated[en]": second}
+    apart = table(folder / "apart.csv")[0]
+    assert apart == {"id": "1", "local.subject.generated[en]": "||".join(new)}
 
 
 def follow_marc(folder, run):

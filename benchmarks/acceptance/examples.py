@@ -21,7 +21,7 @@ from model.errors import HyansError
 from model.text.phrases import table_of
 from model.text.tokens import Tokeniser
 from model.towers.towers import Towers
-from service.engine.engine import Engine
+from service.engine.jobs import Preparer
 from service.engine.options import Options
 
 _LANDMARKS = 64  # More bring nothing.
@@ -52,7 +52,7 @@ class _Recorder(Ranker):
 
 def gather_examples(verdicts: Verdicts, model: Path) -> Examples:
     """Leaves out the judged phrases that are below this model's cut for absent ones."""
-    bundle, engine = open_bundle(model), Engine(model, "cpu", 1)
+    bundle = open_bundle(model)
     manifest, vocabulary = bundle.manifest, bundle.vocabulary
     tokeniser, towers = vocabulary.tokeniser, vocabulary.towers
     if towers is None:
@@ -65,9 +65,11 @@ def gather_examples(verdicts: Verdicts, model: Path) -> Examples:
         manifest.decoding,
         Acceptance(landmarks=landmarks, ranker=recorder),
     )
+    width, window_tokens = manifest.decoding.beam_width, manifest.architecture.window_tokens
+    preparer = Preparer(bundle.folder.name, tokeniser, width, window_tokens, max_windows=1)
     found = []
     for record, letters in verdicts.items():
-        proposer.propose(engine.prepare(record, Options()).windows[:1], engine.beam_width)
+        proposer.propose(preparer.prepare(record, Options()).windows, width)
         if shown := recorder.take():
             names = shown.names
             by_stems = {tokeniser.phrase_stems(text): letter for text, letter in letters.items()}

@@ -1,13 +1,13 @@
 """The verdicts on absent phrases, joined to the records that they were given on."""
 
 import csv
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from model.errors import HyansError
 from model.record import Record
+from model.storage import checksum
 
 VERDICTS_FILE = Path(__file__).with_name("verdicts.tsv")
 ACCEPTED, WRONG = "A", "W"  # As in rubric.md.
@@ -18,7 +18,7 @@ Verdicts = dict[Record, dict[str, str]]  # For each record, the letter of each o
 def record_key(record: Record) -> str:
     """Stands for a record in the file, which may not hold the records' own text."""
     text = f"{record.title or ''}\n{record.abstract or ''}"
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return checksum(text.encode())[:12]
 
 
 def verdicts_on(records: Iterable[Record], file: Path) -> Verdicts:

@@ -19,7 +19,7 @@ class Acceptance(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    landmarks: tuple[str, ...]  # Common phrases that lie far apart, such as "economics".
+    landmarks: tuple[str, ...]  # Common phrases that lie far apart, such as "education".
     ranker: Ranker
 
 

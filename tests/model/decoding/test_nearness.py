@@ -62,6 +62,7 @@ def test_nearness_adds_the_chance_of_acceptance_to_the_score():
     some = phrases((0, "marijuana"), (0, "piano"), (0, "piano"))
     candidates = Candidates.of(some, {"logit": np.zeros(3)})
     synonym, likely, unlikely = TOPICS.nearness(some, candidates, np.array([0.04, 0.15, 0.04]))
+    assert synonym > 0.52 > likely > unlikely
     assert synonym == pytest.approx(expit(3 * 0.8 - 0.6) + 0.04 - 0.18, abs=0.01)
     assert likely == pytest.approx(expit(-1) + 0.15 - 0.18, abs=0.01)
     assert likely - unlikely == pytest.approx(0.11)
